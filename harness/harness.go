@@ -1,0 +1,184 @@
+// Package harness runs a processor in memory from a plain Go test, with the
+// same Spark-exact engine that runs scenarios. Feed it rows, move its clock and
+// watermark, restart it, and read or write its state.
+//
+// Each method that runs micro-batches returns their output, ordered by key and
+// then by timer. If a batch fails it is rolled back, and the harness stands as
+// after a restart. A Harness is for one goroutine.
+package harness
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/transcript"
+	"github.com/twsrun/twsrun/internal/value"
+	"github.com/twsrun/twsrun/tws"
+)
+
+// Harness runs a processor with keys K, input rows I and output rows O.
+type Harness[K, I, O any] struct {
+	engine      *engine.Engine
+	query       *engine.Query
+	transcript  *transcript.Writer // nil unless asked for
+	key, output *value.Codec
+	input       *rowEncoder
+	late        int
+}
+
+// New starts a query of one processor, whose fields are its params.
+func New[K, I, O any](p tws.Processor[K, I, O], options ...Option) (*Harness[K, I, O], error) {
+	return NewPipeline[K, I, O]([]Stage{{Processor: tws.Define(p)}}, options...)
+}
+
+// Stage is one processor of a pipeline.
+type Stage struct {
+	Processor tws.Definition
+	Name      string   // the processor's type name, if empty
+	Key       []string // as for [Key]
+	EventTime string   // where it differs from the query's
+}
+
+// NewPipeline starts a query of several stages, upstream first. K and I are the
+// types of the first stage, and O that of the last. State variables are named
+// "stage.variable" where their own name is ambiguous.
+func NewPipeline[K, I, O any](stages []Stage, options ...Option) (*Harness[K, I, O], error) {
+	c, err := configure(options)
+	if err != nil {
+		return nil, err
+	}
+	h := &Harness[K, I, O]{}
+	if h.query, err = c.compile(stages); err != nil {
+		return nil, err
+	}
+	if h.key, err = value.CodecOf(reflect.TypeFor[K](), value.ForRows); err != nil {
+		return nil, err
+	}
+	if h.output, err = value.CodecOf(reflect.TypeFor[O](), value.ForRows); err != nil {
+		return nil, err
+	}
+	first := h.query.Stages[0]
+	if h.input, err = newRowEncoder(reflect.TypeFor[I](), first, first.Input); err != nil {
+		return nil, err
+	}
+	seed, err := c.seed(h.query)
+	if err != nil {
+		return nil, err
+	}
+	if h.engine, err = engine.Start(h.query, seed, engine.Options{Record: c.record}); err != nil {
+		return nil, err
+	}
+	if c.record {
+		h.transcript = transcript.NewWriter(h.query, seed, transcript.Options{Full: true})
+	}
+	return h, nil
+}
+
+// Keyed is a row with its grouping key. The key is written into the row's key
+// fields, so the row need not have them.
+type Keyed[K, I any] struct {
+	Key K
+	Row I
+}
+
+// Feed runs one micro-batch with the rows of one key.
+func (h *Harness[K, I, O]) Feed(key K, rows ...I) ([]O, error) {
+	batch := make([]Keyed[K, I], len(rows))
+	for i, row := range rows {
+		batch[i] = Keyed[K, I]{key, row}
+	}
+	return h.Batch(batch)
+}
+
+// Batch runs one micro-batch at the current clock, and then the no-data batch
+// that Spark would run if that moved the watermark.
+func (h *Harness[K, I, O]) Batch(rows []Keyed[K, I]) ([]O, error) {
+	encoded := make([]value.Value, len(rows))
+	var arena value.Arena
+	for i := range rows {
+		key, err := value.Encode(h.key, rows[i].Key)
+		if err == nil {
+			encoded[i], err = h.input.encode(key, reflect.ValueOf(&rows[i].Row).Elem(), &arena)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("row %d: %w", i, err)
+		}
+	}
+	return h.do(engine.Step{Kind: engine.BatchStep, Rows: encoded})
+}
+
+// SetClock sets the processing time, which starts at the epoch. In processing
+// time that runs a no-data batch, unless no batch has run since the last start.
+func (h *Harness[K, I, O]) SetClock(t time.Time) ([]O, error) {
+	return h.do(engine.Step{Kind: engine.ClockStep, At: t.UnixMilli()})
+}
+
+// AdvanceClock is SetClock for the current time plus d.
+func (h *Harness[K, I, O]) AdvanceClock(d time.Duration) ([]O, error) {
+	return h.do(engine.Step{Kind: engine.ClockStep, At: d.Milliseconds(), Relative: true})
+}
+
+// SetWatermark sets the watermark and runs a no-data batch. Rows at or before t
+// are late from then on.
+func (h *Harness[K, I, O]) SetWatermark(t time.Time) ([]O, error) {
+	return h.do(engine.Step{Kind: engine.WatermarkStep, At: t.UnixMilli()})
+}
+
+// Restart stops the query and resumes it from its checkpoint. To resume with
+// other code, pass [Harness.Snapshot] to [Restore] in a new harness.
+func (h *Harness[K, I, O]) Restart() error {
+	_, err := h.do(engine.Step{Kind: engine.RestartStep})
+	return err
+}
+
+// Clock returns the processing time.
+func (h *Harness[K, I, O]) Clock() time.Time { return value.Instant(h.engine.Status().Clock) }
+
+// Watermark returns the watermark that the latest batch ran with.
+func (h *Harness[K, I, O]) Watermark() time.Time { return value.Instant(h.engine.Status().Watermark) }
+
+// LateRows returns how many rows have been dropped as late.
+func (h *Harness[K, I, O]) LateRows() int { return h.late }
+
+// Transcript returns all that has happened, in the text of a golden. It needs
+// the option [Record].
+func (h *Harness[K, I, O]) Transcript() (string, error) {
+	if h.transcript == nil {
+		return "", errNotRecording
+	}
+	return h.transcript.String(), nil
+}
+
+func (h *Harness[K, I, O]) do(step engine.Step) ([]O, error) {
+	var rows []value.Value
+	if h.transcript != nil {
+		h.transcript.Begin(transcript.Describe(h.query, step))
+		defer h.transcript.End()
+	}
+	err := h.engine.Do(step, func(b *engine.Batch) {
+		if h.late += b.Late(); rows == nil {
+			rows = b.Output()
+		} else {
+			rows = append(rows[:len(rows):len(rows)], b.Output()...)
+		}
+		if h.transcript != nil {
+			h.transcript.Batch(b)
+		}
+	})
+	if len(rows) == 0 {
+		return nil, withStack(err)
+	}
+	out := make([]O, len(rows))
+	for i, row := range rows {
+		if t := h.output.Type; row.Type() != t && !t.Open {
+			var err error
+			if row, err = value.Project(row, t); err != nil {
+				return nil, fmt.Errorf("output row %s is no %T: %w", value.Brief(rows[i]), out[i], err)
+			}
+		}
+		h.output.Decode(row, reflect.ValueOf(&out[i]).Elem())
+	}
+	return out, withStack(err)
+}

@@ -1,0 +1,145 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/twsrun/twsrun/internal/checkpoint"
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+	"github.com/twsrun/twsrun/tws"
+)
+
+// An Option sets up a harness. With none, the time mode is none and the output
+// mode is append.
+type Option struct{ apply func(*config) }
+
+type config struct {
+	engine.Settings
+	key      []string
+	initial  []initialRow
+	snapshot []byte
+	restore  bool
+	record   bool
+}
+
+type initialRow struct{ key, row any }
+
+// ProcessingTime has timers and TTL follow the clock.
+func ProcessingTime() Option { return Option{func(c *config) { c.Time = proc.ProcessingTime }} }
+
+// EventTime has timers follow the watermark, and drops late rows. The field,
+// by its json name, holds each row's time. Only [Harness.SetWatermark] moves
+// the watermark, unless there is a [WatermarkDelay].
+func EventTime(field string) Option {
+	return Option{func(c *config) { c.Time, c.EventTime = proc.EventTime, field }}
+}
+
+// WatermarkDelay has the watermark follow the newest event time, d behind it.
+func WatermarkDelay(d time.Duration) Option {
+	return Option{func(c *config) { c.AutoWatermark, c.Delay = true, d.Milliseconds() }}
+}
+
+// OutputMode sets the output mode.
+func OutputMode(m tws.OutputMode) Option { return Option{func(c *config) { c.OutputMode = string(m) }} }
+
+// WithoutNoDataBatches is Spark's noDataMicroBatches.enabled=false.
+func WithoutNoDataBatches() Option { return Option{func(c *config) { c.NoDataBatches = false }} }
+
+// Key names the fields of the first stage's grouping key. The default is the
+// fields of a struct key type, or else "key".
+func Key(fields ...string) Option {
+	return Option{func(c *config) { c.key = append([]string{}, fields...) }}
+}
+
+// Initial adds a row of initial state. As in Spark, it reaches
+// HandleInitialState in the first batch, not before.
+func Initial(key, row any) Option {
+	return Option{func(c *config) { c.initial = append(c.initial, initialRow{key, row}) }}
+}
+
+// Restore starts from what [Harness.Snapshot] or `twsrun state -save` wrote.
+// State types may differ as far as Spark lets them; see [Harness.Warnings].
+func Restore(snapshot []byte) Option {
+	return Option{func(c *config) { c.snapshot, c.restore = snapshot, true }}
+}
+
+// Record keeps a transcript; see [Harness.Transcript].
+func Record() Option { return Option{func(c *config) { c.record = true }} }
+
+func configure(options []Option) (*config, error) {
+	c := &config{Settings: engine.Settings{Time: proc.NoTime, OutputMode: proc.Append, NoDataBatches: true}}
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(c)
+		}
+	}
+	switch {
+	case c.Time == proc.EventTime && c.EventTime == "":
+		return nil, errors.New("EventTime needs the name of a field")
+	case c.AutoWatermark && c.Time != proc.EventTime:
+		return nil, errors.New("WatermarkDelay needs the option EventTime")
+	case c.Delay < 0:
+		return nil, errors.New("the watermark delay cannot be negative")
+	case !slices.Contains([]string{proc.Append, proc.Update, proc.Complete}, c.OutputMode):
+		return nil, fmt.Errorf("unknown output mode %q", c.OutputMode)
+	case c.restore && len(c.initial) > 0:
+		return nil, errors.New("initial state is for a new query, and cannot be used with Restore")
+	}
+	return c, nil
+}
+
+func (c *config) compile(stages []Stage) (*engine.Query, error) {
+	if len(stages) == 0 {
+		return nil, errors.New("a pipeline needs at least one stage")
+	}
+	specs := make([]engine.StageSpec, len(stages))
+	for i, s := range stages {
+		specs[i] = engine.StageSpec{Name: s.Name, Definition: proc.Definition(s.Processor), Key: s.Key, EventTime: s.EventTime}
+		if specs[i].Definition.Source() == nil {
+			return nil, fmt.Errorf("stage %d has no Processor; make one with tws.Define", i)
+		}
+	}
+	if c.key != nil {
+		specs[0].Key = c.key
+	}
+	q, err := engine.Compile(c.Settings, specs)
+	return q, withStack(err)
+}
+
+func (c *config) seed(q *engine.Query) (seed engine.Seed, err error) {
+	if c.restore {
+		seed.Checkpoint, err = checkpoint.Parse(c.snapshot)
+		return seed, err
+	}
+	for i, in := range c.initial {
+		row, err := encodeInitial(q, in)
+		if err != nil {
+			return seed, fmt.Errorf("initial row %d: %w", i, err)
+		}
+		seed.Initial = append(seed.Initial, row)
+	}
+	return seed, nil
+}
+
+func encodeInitial(q *engine.Query, in initialRow) (value.Value, error) {
+	at := q.InitialStage()
+	if at < 0 || in.row == nil {
+		return value.Value{}, errors.New("it is nil, or the processor has no HandleInitialState")
+	}
+	row := reflect.New(reflect.TypeOf(in.row)).Elem()
+	row.Set(reflect.ValueOf(in.row))
+	encoder, err := newRowEncoder(row.Type(), q.Stages[at], q.Stages[at].Initial)
+	if err != nil {
+		return value.Value{}, err
+	}
+	key, err := value.FromGo(in.key)
+	if err != nil {
+		return key, err
+	}
+	return encoder.encode(key, row, nil)
+}

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/proc"
+)
+
+// declare runs the Init that Spark's driver runs at each start, which only
+// collects the declarations.
+func (s *Stage) declare() ([]proc.Variable, proc.Options, error) {
+	r := &stageRun{Stage: s, store: newStore(), collecting: true}
+	err := r.guard(func() error {
+		instance, err := r.open()
+		if err != nil {
+			return err
+		}
+		r.instances = []proc.Instance{instance}
+		return r.close()
+	})
+	variables := make([]proc.Variable, len(r.store.vars))
+	for i, v := range r.store.vars {
+		variables[i] = v.Variable
+	}
+	return variables, r.options, err
+}
+
+func (r *stageRun) inInit(what string) bool {
+	if r.callback != callInit {
+		r.Fail(fmt.Errorf("%s is allowed only in Init", what))
+	}
+	return r.callback == callInit
+}
+
+func (r *stageRun) Declare(v proc.Variable) int {
+	if !r.inInit(fmt.Sprintf("declaring state variable %q", v.Name)) {
+		return -1
+	}
+	id := r.store.find(v.Name)
+	switch {
+	case v.Name == "":
+		r.Fail(errors.New("a state variable needs a name"))
+	case slices.Contains(r.declared, v.Name):
+		r.Fail(fmt.Errorf("state variable %q is declared twice", v.Name))
+	case v.TTL < 0:
+		r.Fail(fmt.Errorf("state variable %q has a negative TTL", v.Name))
+	case v.TTL > 0 && r.Query.Time != proc.ProcessingTime:
+		r.Fail(fmt.Errorf("state variable %q has a TTL, which needs the time mode processing, not %s", v.Name, r.Query.Time))
+	case r.collecting:
+		id = r.store.add(v)
+	case id < 0 || r.store.vars[id].Kind != v.Kind:
+		r.Fail(fmt.Errorf("state variable %q was not declared so when the query started; every Init must declare the same", v.Name))
+	}
+	r.declared = append(r.declared, v.Name)
+	if r.err != nil {
+		return -1
+	}
+	return id
+}
+
+func (r *stageRun) DeleteIfExists(name string) {
+	if r.inInit("DeleteIfExists") {
+		r.store.wipe(name)
+	}
+}
+
+func (r *stageRun) SetOptions(o proc.Options) {
+	if r.inInit("setting a processor's options") {
+		r.options = o
+	}
+}

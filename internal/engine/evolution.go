@@ -1,0 +1,224 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// evolution judges a change of state types as Spark's Avro state encoding does.
+type evolution struct {
+	warnings []string
+	name     string // of the variable at hand
+	changed  bool
+}
+
+func (ev *evolution) warn(format string, args ...any) {
+	ev.warnings = append(ev.warnings, fmt.Sprintf(format, args...))
+}
+
+func (ev *evolution) variable(old, now proc.Variable) error {
+	if old.Kind != now.Kind {
+		return fmt.Errorf("it was %s state and cannot become %s state", old.Kind, now.Kind)
+	}
+	if old.Kind == proc.MapState {
+		if err := sameKey("the map key", old.Key, now.Key); err != nil {
+			return err
+		}
+	}
+	ev.name, ev.changed = now.Name, false
+	from, to := align(old.Type, now.Type)
+	if err := ev.check("", from, to); err != nil {
+		return err
+	}
+	if ev.changed {
+		ev.warn("the type of state variable %q changed from %s to %s; on Spark that needs the Avro state encoding "+
+			"(spark.sql.streaming.stateStore.encodingFormat=avro)", now.Name, old.Type, now.Type)
+	}
+	if (old.TTL > 0) != (now.TTL > 0) {
+		ev.warn("state variable %q gained or lost its TTL; what is stored keeps the expiry it has here, "+
+			"but Spark stores the two in different layouts, so try this restart there", now.Name)
+	}
+	return nil
+}
+
+// align makes a scalar and a struct comparable: a scalar is a one-field tuple,
+// and Spark calls its field "value".
+func align(old, now *value.Type) (from, to *value.Type) {
+	switch wasStruct, isStruct := old.Kind == value.Struct, now.Kind == value.Struct; {
+	case wasStruct == isStruct:
+		return old, now
+	case old.IsTuple():
+		return old.Fields[0].Type, now
+	case now.IsTuple():
+		return old, now.Fields[0].Type
+	case wasStruct:
+		return old, value.StructOf(value.Field{Name: "value", Type: now})
+	default:
+		return value.StructOf(value.Field{Name: "value", Type: old}), now
+	}
+}
+
+func (ev *evolution) check(path string, old, now *value.Type) error {
+	switch {
+	case old.Kind == value.Any || now.Kind == value.Any || old.Open || now.Open:
+		return nil // the values will tell
+	case old.Kind == value.Struct && now.Kind == value.Struct:
+		return ev.checkFields(path, old, now)
+	case old.Kind == value.List && now.Kind == value.List,
+		old.Kind == value.Map && now.Kind == value.Map && old.Key.String() == now.Key.String():
+		return ev.check(path, old.Elem, now.Elem)
+	case old.String() == now.String():
+		return nil
+	case widens(old, now):
+		ev.changed = true
+		return nil
+	case path == "":
+		return fmt.Errorf("its type cannot change from %s to %s", old, now)
+	default:
+		return fmt.Errorf("field %s cannot change from %s to %s", path[1:], old, now)
+	}
+}
+
+func widens(old, now *value.Type) bool {
+	switch old.Kind {
+	case value.Int:
+		order := []string{"byte", "short", "int", "long", "float", "double"}
+		return slices.Index(order, now.String()) > slices.Index(order, old.String())
+	case value.Float32:
+		return now.Kind == value.Float64
+	default:
+		return old.Kind == value.String && now.Kind == value.Bytes
+	}
+}
+
+func (ev *evolution) checkFields(path string, old, now *value.Type) error {
+	var dropped, added []string
+	for _, f := range old.Fields {
+		if ft := now.FieldType(f.Name); ft == nil {
+			dropped = append(dropped, value.Quote(f.Name))
+		} else if err := ev.check(path+"."+f.Name, f.Type, ft); err != nil {
+			return err
+		}
+	}
+	for _, f := range now.Fields {
+		if old.Index(f.Name) < 0 {
+			added = append(added, value.Quote(f.Name))
+		}
+	}
+	if len(dropped) > 0 && len(added) > 0 {
+		ev.warn("state variable %q lost field %s and gained field %s; if that is a rename, the data is lost and the new field reads null",
+			ev.name, strings.Join(dropped, ", "), strings.Join(added, ", "))
+	}
+	ev.changed = ev.changed || !slices.Equal(old.Names(), now.Names())
+	return nil
+}
+
+// renamedVariables warns where one variable with data goes as another of the
+// same kind and type comes.
+func (ev *evolution) renamedVariables(old *StageSnapshot, declared []proc.Variable) {
+	has := func(list []proc.Variable, name string) bool {
+		return slices.ContainsFunc(list, func(v proc.Variable) bool { return v.Name == name })
+	}
+	for i, gone := range old.Variables {
+		if has(declared, gone.Name) || !slices.ContainsFunc(old.Cells, func(c Cell) bool { return c.Variable == i }) {
+			continue
+		}
+		for _, v := range declared {
+			if !has(old.Variables, v.Name) && v.Kind == gone.Kind && v.Type.String() == gone.Type.String() {
+				ev.warn("state variable %q is no longer declared and %q is new; if that is a rename, %q starts empty", gone.Name, v.Name, v.Name)
+			}
+		}
+	}
+}
+
+// keyFields returns the types of a key's fields; a scalar is a key of one.
+func keyFields(t *value.Type) []*value.Type {
+	if t.Kind != value.Struct || t.Open {
+		return []*value.Type{t}
+	}
+	types := make([]*value.Type, len(t.Fields))
+	for i, f := range t.Fields {
+		types[i] = f.Type
+	}
+	return types
+}
+
+// sameKey allows a key's fields to be renamed, and nothing else.
+func sameKey(what string, old, now *value.Type) error {
+	same := slices.EqualFunc(keyFields(old), keyFields(now), func(a, b *value.Type) bool {
+		return a.Dynamic() || b.Dynamic() || a.String() == b.String()
+	})
+	if !same {
+		return fmt.Errorf("%s cannot change from %s to %s", what, old, now)
+	}
+	return nil
+}
+
+// convertKey gives a key the field names of t. Where the old key had no
+// declared type, this is where a change of type shows.
+func convertKey(key value.Value, t *value.Type) (value.Value, error) {
+	types, fields := keyFields(t), []value.Value{key}
+	if len(types) != 1 {
+		fields = key.Items()
+	}
+	if len(fields) != len(types) {
+		return key, fmt.Errorf("key %s does not have the fields of %s", value.Brief(key), t)
+	}
+	for i, f := range fields {
+		if want := types[i]; !f.IsNull() && want.Kind != value.Any && want.Kind != f.Kind() {
+			return key, fmt.Errorf("a key cannot change from %s to %s", f.Kind(), want)
+		}
+	}
+	if t.Kind == value.Struct && !t.Open && key.Type() != t {
+		return value.OfStruct(t, fields...), nil
+	}
+	return key, nil
+}
+
+// convertValue reads a stored value as the type that evolution accepted.
+func convertValue(x value.Value, old, now *value.Type) (value.Value, error) {
+	if old == now {
+		return x, nil
+	}
+	from, to := align(old, now)
+	switch {
+	case from == old:
+	case old.Kind == value.Struct:
+		x = value.Unwrap(x, old)
+	default:
+		x = value.OfStruct(from, x)
+	}
+	x, err := value.Project(retextBytes(x, to), to)
+	switch {
+	case err != nil || to == now:
+		return x, err
+	case now.Kind == value.Struct:
+		return value.OfStruct(now, x), nil
+	default:
+		return x.Items()[0], nil
+	}
+}
+
+// retextBytes turns text into its own bytes wherever t wants binary; Project
+// would read it as base64.
+func retextBytes(x value.Value, t *value.Type) value.Value {
+	if t != nil && x.Kind() == value.String && t.Kind == value.Bytes {
+		return value.OfBytes([]byte(x.Text()))
+	}
+	if t == nil || x.Kind() < value.List || x.Kind() != t.Kind {
+		return x
+	}
+	items := slices.Clone(x.Items())
+	for i := range items {
+		if t.Kind == value.Struct {
+			items[i] = retextBytes(items[i], t.FieldType(x.Type().Fields[i].Name))
+		} else if t.Kind == value.List || i%2 == 1 {
+			items[i] = retextBytes(items[i], t.Elem)
+		}
+	}
+	return value.Rebuild(x, items)
+}

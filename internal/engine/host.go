@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// This file is the proc.Host of a running callback: it refuses what Spark
+// refuses and passes the rest to the store.
+
+func (r *stageRun) Fail(err error) {
+	if r.err == nil {
+		r.err = proc.Trace(err)
+	}
+}
+
+// Refused returns the first thing that the running callback did wrong, so that
+// a processor in another process can be told at once.
+func (r *stageRun) Refused() error { return r.err }
+
+func (r *stageRun) Times() proc.Times { return r.times }
+
+// keyed reports whether there is a current key to act for.
+func (r *stageRun) keyed(what string) bool {
+	if r.current == nil {
+		r.Fail(fmt.Errorf("%s needs a grouping key, and there is none in %s", what, r.callback))
+	}
+	return r.current != nil
+}
+
+func (r *stageRun) usable(v int) bool { return v >= 0 && r.keyed("using state") }
+
+func (r *stageRun) present(v int, what string, xs ...value.Value) bool {
+	for _, x := range xs {
+		if x.IsNull() {
+			r.Fail(fmt.Errorf("state variable %q: %s cannot be null", r.store.vars[v].Name, what))
+			return false
+		}
+	}
+	return true
+}
+
+func (r *stageRun) stored(v int, x value.Value) value.Value {
+	if r.recode == nil {
+		return x
+	}
+	return r.recode(x, r.store.vars[v].Type)
+}
+
+func (r *stageRun) Exists(v int) bool { return r.usable(v) && r.store.exists(r.current, v) }
+
+func (r *stageRun) Clear(v int) {
+	if r.usable(v) {
+		r.store.clear(r.current, v)
+	}
+}
+
+func (r *stageRun) Get(v int) value.Value {
+	if !r.usable(v) {
+		return value.Value{}
+	}
+	return r.current.slots[v].visible(r.store.clock)
+}
+
+func (r *stageRun) Update(v int, x value.Value) {
+	if r.usable(v) {
+		r.store.update(r.current, v, r.stored(v, x))
+	}
+}
+
+func (r *stageRun) List(v int) []value.Value {
+	if !r.usable(v) {
+		return nil
+	}
+	return r.current.slots[v].elements(r.store.clock)
+}
+
+func (r *stageRun) listable(v int, xs []value.Value) bool {
+	if !r.usable(v) {
+		return false
+	}
+	if len(xs) == 0 {
+		r.Fail(fmt.Errorf("state variable %q: an empty list cannot be put or appended; clear the variable instead", r.store.vars[v].Name))
+	}
+	return len(xs) > 0 && r.present(v, "a list element", xs...)
+}
+
+func (r *stageRun) PutList(v int, xs []value.Value) {
+	if r.listable(v, xs) {
+		r.store.clear(r.current, v)
+		r.Append(v, xs...)
+	}
+}
+
+func (r *stageRun) Append(v int, xs ...value.Value) {
+	if r.listable(v, xs) {
+		for _, x := range xs {
+			r.store.append(r.current, v, r.stored(v, x), r.store.expiry(v))
+		}
+	}
+}
+
+func (r *stageRun) Lookup(v int, key value.Value) value.Value {
+	if !r.usable(v) || !r.present(v, "a map key", key) {
+		return value.Value{}
+	}
+	if m := r.store.mapCell(r.current, v, key); m != nil {
+		return m.visible(r.store.clock)
+	}
+	return value.Value{}
+}
+
+func (r *stageRun) Put(v int, key, x value.Value) {
+	if r.usable(v) && r.present(v, "a map key", key) && r.present(v, "a map value", x) {
+		r.store.put(r.current, v, key, r.stored(v, x), r.store.expiry(v))
+	}
+}
+
+func (r *stageRun) Remove(v int, key value.Value) {
+	if r.usable(v) && r.present(v, "a map key", key) {
+		r.store.put(r.current, v, key, value.Value{}, 0)
+	}
+}
+
+func (r *stageRun) Entries(v int) []value.Value {
+	if !r.usable(v) {
+		return nil
+	}
+	return r.current.slots[v].pairs(r.store.clock)
+}
+
+var errNoTimers = errors.New("timers need the time mode processing or event, not none")
+
+func (r *stageRun) timed() bool {
+	if r.Query.Time == proc.NoTime {
+		r.Fail(errNoTimers)
+		return false
+	}
+	return r.keyed("using a timer")
+}
+
+func (r *stageRun) SetTimer(at int64) {
+	if r.timed() {
+		r.store.setTimer(r.current, at)
+	}
+}
+
+func (r *stageRun) DeleteTimer(at int64) {
+	if r.timed() {
+		r.store.removeTimer(r.current, at, TimerDeleted)
+	}
+}
+
+func (r *stageRun) Timers() []int64 {
+	if !r.timed() {
+		return nil
+	}
+	return r.current.timers
+}
+
+func (r *stageRun) Emit(row value.Value) {
+	if !r.keyed("emitting a row") {
+		return
+	}
+	if r.callback == callInitial {
+		r.Fail(errors.New("initial state cannot emit rows in Spark"))
+		return
+	}
+	if r.Schema.Output != nil {
+		typed, err := value.Coerce(row, r.Schema.Output)
+		if err != nil {
+			r.Fail(fmt.Errorf("row %s does not fit schema.output: %w", value.Brief(row), err))
+			return
+		}
+		row = typed
+	}
+	r.record.Output = append(r.record.Output, row)
+}
+
+func (r *stageRun) DropLate(row value.Value) {
+	if r.keyed("dropping a row") {
+		r.record.Late = append(r.record.Late, row)
+	}
+}

@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// Snapshot is all that a query remembers, with its schemas.
+type Snapshot struct {
+	Time, OutputMode         string
+	NextBatch                int64
+	Clock                    int64
+	Watermark, NextWatermark int64
+	Stages                   []StageSnapshot // none in the snapshot of a query that never ran
+}
+
+// StageSnapshot is the state of one stage, ordered by key.
+type StageSnapshot struct {
+	Name, Processor string
+	Key             []string
+	KeyType         *value.Type
+	Variables       []proc.Variable // including those that are no longer declared
+	Cells           []Cell
+	Timers          []Timer
+}
+
+// Cell is one value, list element or map entry.
+type Cell struct {
+	Variable           int
+	Key, MapKey, Value value.Value
+	Expires            int64 // 0 is never
+}
+
+// Timer is a pending timer.
+type Timer struct {
+	Key value.Value
+	At  int64
+}
+
+// Snapshot copies the engine's state.
+func (e *Engine) Snapshot() *Snapshot {
+	snap := &Snapshot{
+		Time: e.query.Time, OutputMode: e.query.OutputMode, NextBatch: e.batchID,
+		Clock: e.clock, Watermark: e.watermark, NextWatermark: e.nextWatermark,
+	}
+	for _, r := range e.stages {
+		stage := StageSnapshot{Name: r.Name, Processor: r.Definition.Name(), Key: r.Key, KeyType: r.KeyType}
+		for _, v := range r.store.vars {
+			stage.Variables = append(stage.Variables, v.Variable)
+		}
+		for _, entry := range r.store.sorted() {
+			stage.add(entry)
+		}
+		snap.Stages = append(snap.Stages, stage)
+	}
+	return snap
+}
+
+func (s *StageSnapshot) add(e *entry) {
+	for v := range e.slots {
+		sl := &e.slots[v]
+		if !sl.value.IsNull() {
+			s.Cells = append(s.Cells, Cell{Variable: v, Key: e.key, Value: sl.value, Expires: sl.expires})
+		}
+		if sl.collection == nil {
+			continue
+		}
+		for _, el := range sl.list {
+			s.Cells = append(s.Cells, Cell{Variable: v, Key: e.key, Value: el.value, Expires: el.expires})
+		}
+		for _, m := range sl.cells(0) {
+			s.Cells = append(s.Cells, Cell{v, e.key, m.key, m.value, m.expires})
+		}
+	}
+	for _, at := range e.timers {
+		s.Timers = append(s.Timers, Timer{e.key, at})
+	}
+}
+
+// restore makes q the running query, with the state of snap. On an error it
+// changes nothing.
+func (e *Engine) restore(q *Query, snap *Snapshot) error {
+	stages := make([]*stageRun, len(q.Stages))
+	for i, s := range q.Stages {
+		stages[i] = newStageRun(s, i, e.options)
+	}
+	var warnings []string
+	if len(snap.Stages) > 0 {
+		switch {
+		case snap.Time != q.Time:
+			return fmt.Errorf("the checkpoint has the time mode %s, and a restart cannot change it to %s", snap.Time, q.Time)
+		case snap.OutputMode != q.OutputMode:
+			return fmt.Errorf("the checkpoint has the output mode %s, and a restart cannot change it to %s", snap.OutputMode, q.OutputMode)
+		case len(snap.Stages) != len(stages):
+			return fmt.Errorf("the checkpoint has %d stages, and a restart cannot change that to %d", len(snap.Stages), len(stages))
+		}
+		for i, r := range stages {
+			ev := evolution{}
+			if err := r.load(&snap.Stages[i], &ev); err != nil {
+				return fmt.Errorf("%s cannot resume from the checkpoint, which is incompatible: %w", r.Name, err)
+			}
+			for _, w := range ev.warnings {
+				warnings = append(warnings, r.Name+": "+w)
+			}
+		}
+	}
+	e.query, e.stages, e.warnings = q, stages, append(e.warnings, warnings...)
+	e.batchID, e.clock, e.watermark, e.nextWatermark = snap.NextBatch, snap.Clock, snap.Watermark, snap.NextWatermark
+	return nil
+}
+
+// load fills the empty store of r, converting to the types that r declares.
+func (r *stageRun) load(old *StageSnapshot, ev *evolution) error {
+	s := r.store
+	if err := sameKey("the grouping key", old.KeyType, r.KeyType); err != nil {
+		return err
+	}
+	ids := make([]int, len(old.Variables))
+	for i, v := range old.Variables {
+		if ids[i] = s.find(v.Name); ids[i] < 0 {
+			ids[i] = s.add(v)
+		} else if err := ev.variable(v, s.vars[ids[i]].Variable); err != nil {
+			return fmt.Errorf("state variable %q: %w", v.Name, err)
+		}
+	}
+	ev.renamedVariables(old, r.Variables)
+	s.begin(0)
+	for cells := range slices.Chunk(old.Cells, 4096) { // keeps the journal small
+		for _, c := range cells {
+			if err := r.loadCell(c, ids[c.Variable], &old.Variables[c.Variable]); err != nil {
+				return fmt.Errorf("state variable %q, key %s: %w", old.Variables[c.Variable].Name, value.Brief(c.Key), err)
+			}
+		}
+		s.commit(false)
+		s.begin(0)
+	}
+	for _, t := range old.Timers {
+		key, err := convertKey(t.Key, r.KeyType)
+		if err != nil {
+			return fmt.Errorf("a timer's key: %w", err)
+		}
+		s.setTimer(s.entry(key), t.At)
+	}
+	s.commit(false)
+	return nil
+}
+
+func (r *stageRun) loadCell(c Cell, v int, old *proc.Variable) error {
+	s := r.store
+	key, err := convertKey(c.Key, r.KeyType)
+	if err != nil {
+		return err
+	}
+	x, err := convertValue(c.Value, old.Type, s.vars[v].Type)
+	if err != nil || x.IsNull() {
+		return err
+	}
+	switch e := s.entry(key); s.vars[v].Kind {
+	case proc.ValueState:
+		s.write(place{e, nil, v}, x, c.Expires)
+	case proc.ListState:
+		s.append(e, v, x, c.Expires)
+	case proc.MapState:
+		mapKey, err := convertKey(value.Unwrap(c.MapKey, old.Key), s.vars[v].Key)
+		if err != nil {
+			return err
+		}
+		s.put(e, v, mapKey, x, c.Expires)
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// View reads an engine's state as a processor would see it now. It copies
+// nothing until asked, and is valid until the engine's next step.
+type View struct{ e *Engine }
+
+// View returns the engine's state.
+func (e *Engine) View() View { return View{e} }
+
+// Get returns all that a key holds in a variable, or null if that is nothing.
+func (v View) Get(stage int, variable string, key value.Value) value.Value {
+	s := v.at(stage)
+	e, id := s.lookup(key), s.find(variable)
+	if e == nil || id < 0 || !s.exists(e, id) {
+		return value.Value{}
+	}
+	switch sl := &e.slots[id]; s.vars[id].Kind {
+	case proc.ListState:
+		return value.OfList(sl.elements(s.clock))
+	case proc.MapState:
+		return value.OfMap(sl.pairs(s.clock))
+	default:
+		return sl.value
+	}
+}
+
+// Timers returns a key's timers, ascending.
+func (v View) Timers(stage int, key value.Value) []int64 {
+	if e := v.at(stage).lookup(key); e != nil {
+		return slices.Clone(e.timers)
+	}
+	return nil
+}
+
+// Keys returns the keys that hold something in a variable, in order.
+func (v View) Keys(stage int, variable string) []value.Value {
+	s := v.at(stage)
+	var keys []value.Value
+	if id := s.find(variable); id >= 0 {
+		for _, e := range s.sorted() {
+			if s.exists(e, id) {
+				keys = append(keys, e.key)
+			}
+		}
+	}
+	return keys
+}
+
+// Held returns how many values, list elements and map entries all stages hold,
+// counting those that have expired but that no batch has removed yet, and how
+// many timers.
+func (v View) Held() (rows, timers int) {
+	for _, r := range v.e.stages {
+		rows, timers = rows+r.store.rows(), timers+r.store.timerCount
+	}
+	return rows, timers
+}
+
+// Horizon returns the time of the last timer or TTL expiry, and whether any is
+// pending. It looks at every key.
+func (v View) Horizon() (last int64, pending bool) {
+	note := func(at int64) {
+		if !pending || at > last {
+			last, pending = at, true
+		}
+	}
+	for _, r := range v.e.stages {
+		for _, e := range r.store.entries {
+			if n := len(e.timers); n > 0 {
+				note(e.timers[n-1])
+			}
+		}
+		for _, q := range r.store.ttlQueue { // lower bounds, which a batch at that time corrects
+			note(q.at)
+		}
+	}
+	return last, pending
+}
+
+// Snapshot copies the whole state.
+func (v View) Snapshot() *Snapshot { return v.e.Snapshot() }
+
+func (v View) at(stage int) *store {
+	s := v.e.stages[stage].store
+	s.clock = v.e.clock
+	return s
+}
+
+// Shown returns a variable's whole value, or one element, as users spell it.
+func Shown(v *proc.Variable, x value.Value) value.Value {
+	if v.Kind == proc.ValueState || x.Kind() == value.Struct || !v.Type.IsTuple() && (v.Key == nil || !v.Key.IsTuple()) {
+		return value.Unwrap(x, v.Type)
+	}
+	return Respell(v, x, value.Unwrap)
+}
+
+// Respell applies f to each part of a variable's whole value: the value itself,
+// each element of a list, or each key and value of a map.
+func Respell(v *proc.Variable, whole value.Value, f func(value.Value, *value.Type) value.Value) value.Value {
+	items := slices.Clone(whole.Items())
+	switch {
+	case v.Kind == proc.ValueState:
+		return f(whole, v.Type)
+	case v.Kind == proc.ListState && whole.Kind() == value.List:
+		for i := range items {
+			items[i] = f(items[i], v.Type)
+		}
+		return value.OfList(items)
+	case v.Kind == proc.MapState:
+		items, ok := value.Entries(whole)
+		if !ok {
+			return whole
+		}
+		items = slices.Clone(items)
+		for i := 0; i < len(items); i += 2 {
+			items[i], items[i+1] = f(items[i], v.Key), f(items[i+1], v.Type)
+		}
+		return value.OfMap(items)
+	default:
+		return whole
+	}
+}

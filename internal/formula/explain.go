@@ -1,0 +1,63 @@
+package formula
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// Explain returns the values that the formula looked at, as `len(output) = 3`.
+func (f *Formula) Explain(env map[string]any) []string {
+	tree, err := parser.Parse(f.Source)
+	if err != nil {
+		return nil
+	}
+	var lines []string
+	for _, node := range operands(tree.Node) {
+		part, err := Compile(node.String(), f.Names, f.funcs)
+		if err != nil {
+			continue // it reads a let variable, which has no value out here
+		}
+		result, err := part.Eval(env)
+		if line := node.String() + " = " + show(result); err == nil && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// operands returns the parts of an expression whose values explain its result.
+func operands(node ast.Node) []ast.Node {
+	switch n := node.(type) {
+	case *ast.BinaryNode:
+		return slices.Concat(operands(n.Left), operands(n.Right))
+	case *ast.UnaryNode:
+		return operands(n.Node)
+	case *ast.ConditionalNode:
+		return slices.Concat(operands(n.Cond), operands(n.Exp1), operands(n.Exp2))
+	case *ast.VariableDeclaratorNode:
+		return slices.Concat(operands(n.Value), operands(n.Expr))
+	case *ast.BuiltinNode:
+		parts := []ast.Node{n}
+		for _, arg := range n.Arguments {
+			parts = append(parts, operands(arg)...)
+		}
+		return parts
+	case *ast.IdentifierNode, *ast.MemberNode, *ast.ChainNode, *ast.CallNode, *ast.SliceNode:
+		return []ast.Node{n}
+	default:
+		return nil
+	}
+}
+
+func show(x any) string {
+	v, err := value.FromGo(x)
+	if err != nil {
+		return fmt.Sprintf("a %T", x)
+	}
+	return value.Brief(v)
+}

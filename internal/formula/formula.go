@@ -1,0 +1,125 @@
+// Package formula runs the expr conditions and computations that users write,
+// with a bound on their work and with twsrun's spellings of time. It knows
+// nothing of what the names in a formula stand for.
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/types"
+	"github.com/expr-lang/expr/vm"
+
+	"github.com/twsrun/twsrun/internal/suggest"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// MaxWork is how many elements one evaluation may visit or make.
+const MaxWork = 10_000_000
+
+// Func is a function that formulas may call.
+type Func func(args ...any) (any, error)
+
+// Formula is a compiled expression. It is for one goroutine at a time.
+type Formula struct {
+	Source string
+	Names  []string // the variables that it reads
+
+	funcs   map[string]Func
+	program *vm.Program
+	machine vm.VM
+	work    int
+}
+
+// Compile compiles source. If known is not nil, it may read only those names.
+func Compile(source string, known []string, funcs map[string]Func) (*Formula, error) {
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil, plain(err)
+	}
+	f := &Formula{Source: source, funcs: funcs, machine: vm.VM{MemoryBudget: MaxWork}}
+	names := nameCollector{read: map[string]bool{}}
+	ast.Walk(&tree.Node, &names)
+	env := types.Map{}
+	for _, name := range slices.Sorted(maps.Keys(names.read)) {
+		if slices.Contains(names.bound, name) || funcs[name] != nil {
+			continue
+		}
+		if known != nil && !slices.Contains(known, name) {
+			return nil, suggest.Unknown("name", name, slices.Concat(known, slices.Sorted(maps.Keys(funcs))))
+		}
+		f.Names, env[name] = append(f.Names, name), types.Any
+	}
+	options := []expr.Option{
+		expr.Env(env), expr.Optimize(false), expr.DisableBuiltin("now"), expr.Timezone("UTC"),
+		expr.Patch(metering{}), expr.Function(stepFunc, f.step), expr.Function(weighFunc, f.weigh), expr.Function(operatorFunc, f.operate),
+	}
+	for name, fn := range funcs {
+		options = append(options, expr.Function(name, fn))
+	}
+	f.program, err = expr.Compile(source, options...)
+	return f, plain(err)
+}
+
+type nameCollector struct {
+	read  map[string]bool
+	bound []string
+}
+
+func (c *nameCollector) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		c.read[n.Value] = true
+	case *ast.VariableDeclaratorNode:
+		c.bound = append(c.bound, n.Name)
+	}
+}
+
+// plain drops the copy of the source that expr draws under its messages.
+func plain(err error) error {
+	if e, ok := errors.AsType[*file.Error](err); ok {
+		if strings.Contains(e.Message, "memory budget") {
+			return errTooMuchWork
+		}
+		return fmt.Errorf("%s (at column %d of the expression)", e.Message, e.Column+1)
+	}
+	return err
+}
+
+// Eval evaluates the formula. The env holds what Data returns.
+func (f *Formula) Eval(env map[string]any) (any, error) {
+	f.work = 0
+	result, err := f.machine.Run(f.program, env)
+	return result, plain(err)
+}
+
+// Holds evaluates a formula that must give true or false.
+func (f *Formula) Holds(env map[string]any) (bool, error) {
+	result, err := f.Eval(env)
+	holds, ok := result.(bool)
+	if err == nil && !ok {
+		err = fmt.Errorf("it gives %s, not true or false", show(result))
+	}
+	return holds, err
+}
+
+// Data returns v as formulas see it: as Value.Go, with expr's own numbers.
+func Data(v value.Value) any {
+	switch k := v.Kind(); {
+	case k == value.Int:
+		return int(v.Int())
+	case k == value.Decimal:
+		return v.Number()
+	case k >= value.List:
+		return v.Collection(Data)
+	default:
+		return v.Go()
+	}
+}

@@ -1,0 +1,130 @@
+package value
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// Coerce reads v as type t. Struct fields are matched by name: one that v
+// lacks is null, and one that a closed type lacks is an error.
+func Coerce(v Value, t *Type) (Value, error) { return coerce(v, t, false) }
+
+// Project is Coerce, but it leaves out the fields that a closed type lacks.
+func Project(v Value, t *Type) (Value, error) { return coerce(v, t, true) }
+
+func coerce(v Value, t *Type, project bool) (Value, error) {
+	k := v.Kind()
+	switch {
+	case k == Null:
+		return v, nil
+	case t.Kind == Any:
+		return Resolve(v), nil
+	case t.Kind < List:
+		return coerceScalar(v, t)
+	case t.Kind == List && k == List:
+		items := make([]Value, len(v.Items()))
+		for i, item := range v.Items() {
+			var err error
+			if items[i], err = coerce(item, t.Elem, project); err != nil {
+				return v, Within(strconv.Itoa(i), err)
+			}
+		}
+		return OfList(items), nil
+	case t.Kind == Map && k >= List:
+		return coerceMap(v, t, project)
+	case t.Kind == Struct && k == Struct:
+		return coerceStruct(v, t, project)
+	default:
+		return v, mismatch(v, t)
+	}
+}
+
+func coerceStruct(v Value, t *Type, project bool) (Value, error) {
+	from := v.Type()
+	if from == t {
+		return v, nil
+	}
+	shape := t
+	if t.Open {
+		shape = Shape(from.Names()...)
+	}
+	out, items := (*Arena)(nil).Struct(shape)
+	for i, item := range v.Items() {
+		name := from.Fields[i].Name
+		ft := t.FieldType(name)
+		if ft == nil {
+			if project {
+				continue
+			}
+			return v, UnknownField(name, t)
+		}
+		var err error
+		if items[shape.Index(name)], err = coerce(item, ft, project); err != nil {
+			return v, Within(name, err)
+		}
+	}
+	return out, nil
+}
+
+// Entries returns the keys and values, in turn, of a map in any of its
+// spellings: a Map, a mapping with scalar keys, or a list of {key, value}.
+func Entries(v Value) ([]Value, bool) {
+	if v.Kind() == Map || v.Kind() < List {
+		return v.Items(), v.Kind() == Map
+	}
+	entries := make([]Value, 0, 2*len(v.Items()))
+	for i, item := range v.Items() {
+		if t := v.Type(); t != nil {
+			entries = append(entries, OfPlain(t.Fields[i].Name), item)
+			continue
+		}
+		key, hasKey := item.Field("key")
+		elem, hasElem := item.Field("value")
+		if !hasKey || !hasElem || len(item.Items()) != 2 {
+			return nil, false
+		}
+		entries = append(entries, key, elem)
+	}
+	return entries, true
+}
+
+func coerceMap(v Value, t *Type, project bool) (Value, error) {
+	entries, ok := Entries(v)
+	if !ok {
+		return v, fmt.Errorf("want a mapping or a list of {key, value}, got %s", Brief(v))
+	}
+	items := make([]Value, len(entries))
+	for i := 0; i < len(entries); i += 2 {
+		var err error
+		if items[i], err = coerce(entries[i], t.Key, project); err == nil {
+			items[i+1], err = coerce(entries[i+1], t.Elem, project)
+		}
+		if err != nil {
+			return v, Within(entries[i].Bare(), err)
+		}
+	}
+	out := OfMap(items)
+	for i, sorted := 2, out.Items(); i < len(sorted); i += 2 {
+		if Compare(sorted[i-2], sorted[i]) == 0 {
+			return v, fmt.Errorf("map key %s is given twice", Brief(sorted[i]))
+		}
+	}
+	return out, nil
+}
+
+// Resolve gives every Plain scalar in v the kind that it has with no type.
+func Resolve(v Value) Value {
+	k := v.Kind()
+	if k == Plain {
+		return resolvePlain(v.Text())
+	}
+	if k < List {
+		return v
+	}
+	items := slices.Clone(v.Items())
+	for i, item := range items {
+		items[i] = Resolve(item)
+	}
+	return Rebuild(v, items)
+}

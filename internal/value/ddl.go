@@ -1,0 +1,230 @@
+package value
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// MaxDepth is the deepest nesting of any value, type or file.
+const MaxDepth = 100
+
+var intNames = map[int]string{8: "byte", 16: "short", 32: "int", 64: "long"}
+
+var kindNames = [...]string{
+	Null: "null", Bool: "boolean", Int: "integer", Float32: "float", Float64: "double", Date: "date",
+	Time: "timestamp", Duration: "interval day to second", Decimal: "decimal", String: "string",
+	Bytes: "binary", Plain: "scalar", List: "list", Map: "map", Struct: "struct", Any: "variant",
+}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// String returns t in Spark's DDL. A type that the values decide is "variant".
+func (t *Type) String() string {
+	switch t.Kind {
+	case Int:
+		if t.Unsigned {
+			return intNames[min(2*t.Bits, 64)]
+		}
+		return intNames[t.Bits]
+	case Decimal:
+		if t.Precision == 0 {
+			return "decimal(38,18)"
+		}
+		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case List:
+		return "array<" + t.Elem.String() + ">"
+	case Map:
+		return "map<" + t.Key.String() + "," + t.Elem.String() + ">"
+	case Struct:
+		if t.Open {
+			return Any.String()
+		}
+		parts := make([]string, len(t.Fields))
+		for i, f := range t.Fields {
+			name := f.Name
+			if !bareName.MatchString(name) {
+				name = "`" + strings.ReplaceAll(name, "`", "``") + "`"
+			}
+			parts[i] = name + ":" + f.Type.String()
+		}
+		return "struct<" + strings.Join(parts, ",") + ">"
+	default:
+		return t.Kind.String()
+	}
+}
+
+var (
+	bareName = regexp.MustCompile(`^\w+$`)
+	ddlToken = regexp.MustCompile("`(?:[^`]|``)*`|'[^']*'|\\w+|\\S")
+)
+
+var namedTypes = map[string]*Type{
+	"boolean": BoolType, "string": StringType, "binary": BytesType, "date": DateType, "variant": AnyType,
+	"byte": {Kind: Int, Bits: 8}, "tinyint": {Kind: Int, Bits: 8},
+	"short": {Kind: Int, Bits: 16}, "smallint": {Kind: Int, Bits: 16},
+	"int": {Kind: Int, Bits: 32}, "integer": {Kind: Int, Bits: 32},
+	"long": LongType, "bigint": LongType, "float": FloatType, "real": FloatType, "double": DoubleType,
+	"timestamp": TimeType, "timestamp_ltz": TimeType, "timestamp_ntz": TimeType,
+}
+
+// ParseSchema reads a struct type from Spark DDL: "a int, b string" or
+// "struct<a:int,b:string>".
+func ParseSchema(ddl string) (*Type, error) {
+	p := ddlParser{tokens: ddlToken.FindAllString(ddl, -1)}
+	if len(p.tokens) > 1 && strings.EqualFold(p.tokens[0], "struct") && p.tokens[1] == "<" {
+		return ParseType(ddl)
+	}
+	return p.finish(p.fields())
+}
+
+// ParseType reads one type from Spark DDL, such as "array<long>".
+func ParseType(ddl string) (*Type, error) {
+	p := ddlParser{tokens: ddlToken.FindAllString(ddl, -1)}
+	return p.finish(p.typ())
+}
+
+// A ddlParser stops consuming at its first error, which finish returns.
+type ddlParser struct {
+	tokens []string
+	depth  int
+	err    error
+}
+
+func (p *ddlParser) finish(t *Type) (*Type, error) {
+	if len(p.tokens) > 0 {
+		p.fail("unexpected %q", p.tokens[0])
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return t, nil
+}
+
+func (p *ddlParser) fail(format string, args ...any) {
+	if p.err == nil {
+		p.err, p.tokens = fmt.Errorf("invalid schema: "+format, args...), nil
+	}
+}
+
+func (p *ddlParser) next(what string) string {
+	if len(p.tokens) == 0 {
+		p.fail("it ends where %s should be", what)
+		return ""
+	}
+	token := p.tokens[0]
+	p.tokens = p.tokens[1:]
+	return token
+}
+
+func (p *ddlParser) accept(token string) bool {
+	if len(p.tokens) == 0 || !strings.EqualFold(p.tokens[0], token) {
+		return false
+	}
+	p.tokens = p.tokens[1:]
+	return true
+}
+
+func (p *ddlParser) want(token string) {
+	if got := p.next(strconv.Quote(token)); !strings.EqualFold(got, token) {
+		p.fail("want %q, found %q", token, got)
+	}
+}
+
+func (p *ddlParser) number() int {
+	token := p.next("a number")
+	n, err := strconv.Atoi(token)
+	if err != nil {
+		p.fail("want a number, found %q", token)
+	}
+	return n
+}
+
+func (p *ddlParser) fields() *Type {
+	var fields []Field
+	seen := map[string]bool{}
+	for more := true; more; more = p.accept(",") {
+		name := p.next("a field name")
+		if len(name) > 1 && name[0] == '`' {
+			name = strings.ReplaceAll(name[1:len(name)-1], "``", "`")
+		} else if !bareName.MatchString(name) {
+			p.fail("want a field name, found %q", name)
+		}
+		if seen[name] {
+			p.fail("field %q is given twice", name)
+		}
+		seen[name] = true
+		p.accept(":")
+		fields = append(fields, Field{name, p.typ()})
+		if p.accept("not") {
+			p.want("null")
+		}
+		if p.accept("comment") {
+			p.next("a comment")
+		}
+	}
+	return StructOf(fields...)
+}
+
+func (p *ddlParser) typ() *Type {
+	if p.depth++; p.depth > MaxDepth {
+		p.fail("nested deeper than %d levels", MaxDepth)
+	}
+	defer func() { p.depth-- }()
+	name := strings.ToLower(p.next("a type"))
+	switch name {
+	case "array", "map", "struct":
+		p.want("<")
+		t := p.container(name)
+		p.want(">")
+		return t
+	case "decimal", "dec", "numeric":
+		return p.decimal()
+	case "varchar", "char":
+		p.want("(")
+		p.number()
+		p.want(")")
+		return StringType
+	case "interval":
+		p.want("day")
+		p.want("to")
+		p.want("second")
+		return DurationType
+	}
+	if t := namedTypes[name]; t != nil {
+		return t
+	}
+	p.fail("unknown type %q", name)
+	return AnyType
+}
+
+func (p *ddlParser) container(name string) *Type {
+	switch {
+	case name == "array":
+		return ListOf(p.typ())
+	case name == "map":
+		key := p.typ()
+		p.want(",")
+		return MapOf(key, p.typ())
+	case len(p.tokens) > 0 && p.tokens[0] == ">":
+		return StructOf()
+	default:
+		return p.fields()
+	}
+}
+
+func (p *ddlParser) decimal() *Type {
+	t := &Type{Kind: Decimal, Precision: 10}
+	if p.accept("(") {
+		t.Precision = p.number()
+		if p.accept(",") {
+			t.Scale = p.number()
+		}
+		p.want(")")
+	}
+	if t.Precision < 1 || t.Precision > 38 || t.Scale > t.Precision {
+		p.fail("a decimal has 1 to 38 digits, and no more than that after the point")
+	}
+	return t
+}

@@ -1,0 +1,77 @@
+package value
+
+import "slices"
+
+// With returns the struct row with one field added or replaced. A null row
+// counts as a struct with no fields.
+func With(row Value, name string, field Value) Value {
+	var names []string
+	at := -1
+	if t := row.Type(); t != nil {
+		names, at = t.Names(), t.Index(name)
+	}
+	if at < 0 {
+		names, at = append(names, name), len(names)
+	}
+	out, items := (*Arena)(nil).Struct(Shape(names...))
+	copy(items, row.Items())
+	items[at] = field
+	return out
+}
+
+// Without returns v with the named struct fields left out at every depth.
+func Without(v Value, names []string) Value {
+	if len(names) == 0 || v.Kind() < List {
+		return v
+	}
+	var kept []string
+	items := make([]Value, 0, len(v.Items()))
+	for i, item := range v.Items() {
+		if t := v.Type(); t != nil {
+			if slices.Contains(names, t.Fields[i].Name) {
+				continue
+			}
+			kept = append(kept, t.Fields[i].Name)
+		}
+		items = append(items, Without(item, names))
+	}
+	if v.Kind() == Struct {
+		return OfStruct(Shape(kept...), items...)
+	}
+	return sequence(v.Kind(), items)
+}
+
+// Unwrap returns the field of a one-field struct of type t, and any other
+// value as it is. State is shown so, because Python has only tuples where Go
+// has scalars.
+func Unwrap(v Value, t *Type) Value {
+	if t.IsTuple() && v.Kind() == Struct {
+		return v.Items()[0]
+	}
+	return v
+}
+
+// Wrap undoes Unwrap for a value that a user wrote in either spelling.
+func Wrap(v Value, t *Type) Value {
+	if !t.IsTuple() || v.IsNull() {
+		return v
+	}
+	if v.Kind() == Struct {
+		_, named := v.Field(t.Fields[0].Name)
+		if inner := t.Fields[0].Type.Kind; named || inner < List {
+			return v
+		}
+	}
+	return OfStruct(Shape(t.Fields[0].Name), v)
+}
+
+// IsTuple reports whether t is a struct of exactly one field.
+func (t *Type) IsTuple() bool { return t.Kind == Struct && !t.Open && len(t.Fields) == 1 }
+
+// Rebuild returns a collection like v that holds these items in place of v's.
+func Rebuild(v Value, items []Value) Value {
+	if v.Kind() == Struct {
+		return OfStruct(v.Type(), items...)
+	}
+	return sequence(v.Kind(), items)
+}

@@ -1,0 +1,213 @@
+package value
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// coerceScalar reads a scalar v as the scalar type t, and never rounds an
+// integer or turns quoted text into a number.
+func coerceScalar(v Value, t *Type) (Value, error) {
+	k := v.Kind()
+	textual := k == Plain || k == String
+	switch {
+	case k == t.Kind && k != Int && k != Decimal:
+		return v, nil
+	case k >= List:
+	case t.Kind == String && k != Bytes:
+		return OfString(v.Bare()), nil
+	case t.Kind == Int && k == Int:
+		return v, checkRange(v.n, t)
+	case t.Kind == Int && (k == Plain || k.IsNumber()):
+		return parseInt(v.Bare(), t)
+	case t.Kind == Decimal && (k == Plain || k.IsNumber()):
+		return parseDecimal(v.Bare(), t)
+	case t.Kind == Float64 && k.IsNumber():
+		return OfFloat(v.Number()), nil
+	case t.Kind.IsNumber() && (k == Plain || k.IsNumber()),
+		(t.Kind == Float32 || t.Kind == Float64) && k == String && isNonFinite(v.Text()):
+		return parseFloat(v.Bare(), t)
+	case t.Kind == Bool && k == Plain:
+		return parseBool(v.Text())
+	case t.Kind == Bytes && textual:
+		b, err := base64.StdEncoding.DecodeString(v.Text())
+		if err != nil {
+			return v, fmt.Errorf("%s is not base64, which is how bytes are written", Quote(v.Text()))
+		}
+		return OfBytes(b), nil
+	case t.Kind == Duration && (textual || k == Int):
+		ms, err := ParseDuration(v.Bare())
+		return OfDuration(ms), err
+	case t.Kind == Time && (k == Date || k == Int && v.n >= MinInstant && v.n <= MaxInstant):
+		return OfTime(v.n), nil
+	case t.Kind == Time && (textual || k == Int):
+		ms, err := ParseInstant(v.Bare())
+		return OfTime(ms), err
+	case t.Kind == Date && (textual || k == Time):
+		ms, err := ParseInstant(v.Bare())
+		if err == nil && ms%Day != 0 {
+			err = fmt.Errorf("%s is not a date: it has a time of day", Quote(v.Bare()))
+		}
+		return OfDate(ms), err
+	}
+	return v, mismatch(v, t)
+}
+
+func mismatch(v Value, t *Type) error {
+	want := t.String()
+	if t.Kind == Struct {
+		want = "a mapping of fields"
+	}
+	if v.Kind() == String && t.Kind < String {
+		return fmt.Errorf("want %s, got the text %s (a quoted value is always text)", want, Brief(v))
+	}
+	return fmt.Errorf("want %s, got %s", want, Brief(v))
+}
+
+func checkRange(n int64, t *Type) error {
+	if t.Unsigned {
+		if n < 0 || t.Bits < 64 && n>>t.Bits != 0 {
+			return fmt.Errorf("%d overflows uint%d", n, t.Bits)
+		}
+	} else if top := n >> (t.Bits - 1); top != 0 && top != -1 {
+		return fmt.Errorf("%d overflows %s", n, t)
+	}
+	return nil
+}
+
+// decimalNumber bounds the exponent, so that no input asks for a huge power.
+var decimalNumber = regexp.MustCompile(`^[+-]?(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][+-]?\d{1,3})?$`)
+
+func parseExact(s string) (*big.Rat, bool) {
+	if !decimalNumber.MatchString(s) {
+		return nil, false
+	}
+	return new(big.Rat).SetString(s)
+}
+
+func parseInt(s string, t *Type) (Value, error) {
+	n, err := strconv.ParseInt(s, 10, 64)
+	if err != nil {
+		r, ok := parseExact(s)
+		switch {
+		case !ok || !r.IsInt():
+			return Value{}, fmt.Errorf("%s is not an integer", Quote(s))
+		case !r.Num().IsInt64():
+			return Value{}, fmt.Errorf("%s overflows %s", s, t)
+		}
+		n = r.Num().Int64()
+	}
+	return OfInt(n), checkRange(n, t)
+}
+
+func parseDecimal(s string, t *Type) (Value, error) {
+	r, ok := parseExact(s)
+	if !ok {
+		return Value{}, fmt.Errorf("%s is not a decimal number", Quote(s))
+	}
+	places, _ := r.FloatPrec()
+	digits := r.FloatString(places)
+	whole, _, _ := strings.Cut(strings.TrimLeft(digits, "-0"), ".")
+	if t.Precision > 0 && (places > t.Scale || len(whole) > t.Precision-t.Scale) {
+		return Value{}, fmt.Errorf("%s does not fit %s", s, t)
+	}
+	return text(Decimal, digits), nil
+}
+
+func isNonFinite(s string) bool { return s == "NaN" || s == "Infinity" || s == "-Infinity" }
+
+func parseFloat(s string, t *Type) (Value, error) {
+	bits := 64
+	if t.Kind == Float32 {
+		bits = 32
+	}
+	f, err := strconv.ParseFloat(s, bits)
+	if errors.Is(err, strconv.ErrRange) {
+		return Value{}, fmt.Errorf("%s overflows %s", Quote(s), t)
+	}
+	if err != nil || strings.ContainsAny(s, "xX_") {
+		switch strings.ToLower(s) { // YAML's spellings
+		case ".nan":
+			f = math.NaN()
+		case ".inf", "+.inf":
+			f = math.Inf(1)
+		case "-.inf":
+			f = math.Inf(-1)
+		default:
+			return Value{}, fmt.Errorf("%s is not a number", Quote(s))
+		}
+	}
+	if bits == 32 {
+		return OfFloat32(float32(f)), nil
+	}
+	return OfFloat(f), nil
+}
+
+func parseBool(s string) (Value, error) {
+	switch strings.ToLower(s) {
+	case "true", "yes", "1":
+		return OfBool(true), nil
+	case "false", "no", "0":
+		return OfBool(false), nil
+	}
+	return Value{}, fmt.Errorf("%s is not true or false", Quote(s))
+}
+
+// resolvePlain reads a scalar that meets no type: it is a number or a boolean
+// only if JSON would write it so.
+func resolvePlain(s string) Value {
+	number, integer := scanNumber(s)
+	switch {
+	case s == "true" || s == "false":
+		return OfBool(s == "true")
+	case integer:
+		if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+			return OfInt(n)
+		}
+		return text(Decimal, s)
+	case number:
+		if f, err := strconv.ParseFloat(s, 64); err == nil {
+			return OfFloat(f)
+		}
+	}
+	return OfString(s)
+}
+
+// scanNumber reports whether s is a JSON number, and whether it has digits only.
+func scanNumber(s string) (number, integer bool) {
+	digits := func() bool {
+		n := 0
+		for n < len(s) && s[n] >= '0' && s[n] <= '9' {
+			n++
+		}
+		s = s[n:]
+		return n > 0
+	}
+	s = strings.TrimPrefix(s, "-")
+	if len(s) > 1 && s[0] == '0' && s[1] >= '0' && s[1] <= '9' || !digits() {
+		return false, false
+	}
+	if s == "" {
+		return true, true
+	}
+	if s[0] == '.' {
+		if s = s[1:]; !digits() {
+			return false, false
+		}
+	}
+	if s != "" && (s[0] == 'e' || s[0] == 'E') {
+		if s = s[1:]; s != "" && (s[0] == '+' || s[0] == '-') {
+			s = s[1:]
+		}
+		if !digits() {
+			return false, false
+		}
+	}
+	return s == "", false
+}

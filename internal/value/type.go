@@ -1,0 +1,232 @@
+package value
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// Type is a Spark data type. Types are immutable once built.
+type Type struct {
+	Kind     Kind
+	Bits     int  // Int: 8, 16, 32 or 64
+	Unsigned bool // Int: a Go unsigned type, which takes no negative number
+	// Decimal: digits in all, and after the point.
+	Precision, Scale int
+	Key, Elem        *Type   // Map; Elem also List
+	Fields           []Field // Struct
+	Open             bool    // Struct: fields that it does not name are kept, untyped
+
+	byName []int    // field positions, sorted by name
+	labels []string // `"name":` for each field
+}
+
+// Field is a named member of a struct type.
+type Field struct {
+	Name string
+	Type *Type
+}
+
+// The types that take no arguments.
+var (
+	AnyType      = &Type{Kind: Any}
+	BoolType     = &Type{Kind: Bool}
+	LongType     = &Type{Kind: Int, Bits: 64}
+	FloatType    = &Type{Kind: Float32}
+	DoubleType   = &Type{Kind: Float64}
+	DateType     = &Type{Kind: Date}
+	TimeType     = &Type{Kind: Time}
+	DurationType = &Type{Kind: Duration}
+	StringType   = &Type{Kind: String}
+	BytesType    = &Type{Kind: Bytes}
+	// RowType admits a struct with any fields.
+	RowType = OpenStructOf()
+)
+
+// ListOf returns the type of lists of elem.
+func ListOf(elem *Type) *Type { return &Type{Kind: List, Elem: elem} }
+
+// MapOf returns the type of maps from key to elem.
+func MapOf(key, elem *Type) *Type { return &Type{Kind: Map, Key: key, Elem: elem} }
+
+// StructOf returns the struct type with these fields.
+func StructOf(fields ...Field) *Type {
+	t := &Type{Kind: Struct, Fields: fields, byName: make([]int, len(fields)), labels: make([]string, len(fields))}
+	for i, f := range fields {
+		t.byName[i] = i
+		t.labels[i] = string(append(AppendQuoted(nil, f.Name), ':'))
+	}
+	slices.SortFunc(t.byName, func(a, b int) int { return strings.Compare(fields[a].Name, fields[b].Name) })
+	return t
+}
+
+// OpenStructOf returns a struct type with these fields and any others.
+func OpenStructOf(fields ...Field) *Type {
+	t := StructOf(fields...)
+	t.Open = true
+	return t
+}
+
+// maxShapes keeps data whose field names never repeat from filling the cache.
+const maxShapes = 1 << 14
+
+var (
+	shapes     sync.Map
+	shapeCount atomic.Int64
+)
+
+// Shape returns the struct type with these untyped fields. Rows with the same
+// names share one.
+func Shape(names ...string) *Type {
+	var id strings.Builder
+	for _, name := range names {
+		id.WriteString(name)
+		id.WriteString("\x00\xff")
+	}
+	if t, ok := shapes.Load(id.String()); ok {
+		return t.(*Type)
+	}
+	fields := make([]Field, len(names))
+	for i, name := range names {
+		fields[i] = Field{strings.Clone(name), AnyType}
+	}
+	t := StructOf(fields...)
+	if shapeCount.Add(1) <= maxShapes {
+		shapes.Store(id.String(), t)
+	}
+	return t
+}
+
+// Index returns the position of the named field, or -1.
+func (t *Type) Index(name string) int {
+	if len(t.Fields) > 16 {
+		at, ok := slices.BinarySearchFunc(t.byName, name, func(i int, name string) int {
+			return strings.Compare(t.Fields[i].Name, name)
+		})
+		if !ok {
+			return -1
+		}
+		return t.byName[at]
+	}
+	for i := range t.Fields {
+		if t.Fields[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// FieldType returns the type of the named field: Any if an open struct does
+// not name it, nil if a closed one does not.
+func (t *Type) FieldType(name string) *Type {
+	if i := t.Index(name); i >= 0 {
+		return t.Fields[i].Type
+	}
+	if t.Open || t.Kind == Any {
+		return AnyType
+	}
+	return nil
+}
+
+// Names returns the names of the fields, in order.
+func (t *Type) Names() []string {
+	names := make([]string, len(t.Fields))
+	for i, f := range t.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// WithField returns the struct type t with one field added or retyped.
+func (t *Type) WithField(name string, ft *Type) *Type {
+	fields := slices.Clone(t.Fields)
+	if i := t.Index(name); i >= 0 {
+		fields[i].Type = ft
+	} else {
+		fields = append(fields, Field{name, ft})
+	}
+	out := StructOf(fields...)
+	out.Open = t.Open
+	return out
+}
+
+// Dynamic reports whether some part of t is left to the values to decide.
+func (t *Type) Dynamic() bool {
+	switch t.Kind {
+	case Any:
+		return true
+	case List:
+		return t.Elem.Dynamic()
+	case Map:
+		return t.Key.Dynamic() || t.Elem.Dynamic()
+	default:
+		return t.Open || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.Dynamic() })
+	}
+}
+
+// Infer returns the narrowest type that admits v and everything that t does.
+// A nil t admits only null. Where kinds conflict the result is Any.
+func Infer(t *Type, v Value) *Type {
+	k := v.Kind()
+	switch {
+	case k == Null:
+		return t
+	case t == nil:
+	case t.Kind == Float64 && k == Int, t.Kind == Int && k == Float64:
+		return DoubleType
+	case t.Kind != k:
+		return AnyType
+	case k < List:
+		return t
+	}
+	switch k {
+	case List, Map:
+		return inferCollection(t, v)
+	case Struct:
+		if t == nil {
+			t = StructOf()
+		}
+		for i, f := range v.Type().Fields {
+			old := t.FieldType(f.Name)
+			if ft := Infer(old, v.Items()[i]); ft != old {
+				t = t.WithField(f.Name, ft)
+			}
+		}
+		return t
+	default:
+		return TypeOfKind(k)
+	}
+}
+
+func inferCollection(t *Type, v Value) *Type {
+	var key, elem *Type
+	if t != nil {
+		key, elem = t.Key, t.Elem
+	}
+	for i, item := range v.Items() {
+		if v.Kind() == Map && i%2 == 0 {
+			key = Infer(key, item)
+		} else {
+			elem = Infer(elem, item)
+		}
+	}
+	if elem == nil || t != nil && key == t.Key && elem == t.Elem {
+		return t
+	}
+	return &Type{Kind: v.Kind(), Key: key, Elem: elem}
+}
+
+var scalarTypes = [...]*Type{
+	Null: AnyType, Bool: BoolType, Int: LongType, Float32: FloatType, Float64: DoubleType,
+	Date: DateType, Time: TimeType, Duration: DurationType, Decimal: {Kind: Decimal},
+	String: StringType, Bytes: BytesType, Plain: AnyType,
+}
+
+// TypeOfKind returns the widest type of a scalar kind, and Any for the others.
+func TypeOfKind(k Kind) *Type {
+	if int(k) < len(scalarTypes) {
+		return scalarTypes[k]
+	}
+	return AnyType
+}

@@ -1,0 +1,59 @@
+package tws
+
+import (
+	"reflect"
+
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// freshCopy returns an addressable copy of a processor's struct that shares no
+// map or slice with it, and no pointer in a param. Spark gets the same effect
+// by serialising the processor. What unexported pointers, interfaces and funcs
+// refer to is shared, so that a compiled pattern or a large table costs nothing.
+func freshCopy(src reflect.Value) reflect.Value {
+	dst := reflect.New(src.Type()).Elem()
+	dst.Set(src)
+	detach(dst, true, 0)
+	return dst
+}
+
+// detach replaces what the addressable v refers to by copies.
+func detach(v reflect.Value, param bool, depth int) {
+	if depth++; depth > value.MaxDepth {
+		return
+	}
+	switch k := v.Kind(); {
+	case k == reflect.Struct:
+		for i := range v.NumField() {
+			if f := v.Field(i); mayRefer(f.Kind()) {
+				writable := reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
+				detach(writable, param && f.CanSet(), depth)
+			}
+		}
+	case k == reflect.Array, k == reflect.Slice && !v.IsNil():
+		if k == reflect.Slice {
+			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		}
+		for i := 0; i < v.Len() && mayRefer(v.Type().Elem().Kind()); i++ {
+			detach(v.Index(i), param, depth)
+		}
+	case k == reflect.Map && !v.IsNil():
+		m := reflect.MakeMapWithSize(v.Type(), v.Len())
+		elem := reflect.New(v.Type().Elem()).Elem()
+		for key, old := range v.Seq2() {
+			elem.Set(old)
+			detach(elem, param, depth)
+			m.SetMapIndex(key, elem)
+		}
+		v.Set(m)
+	case k == reflect.Pointer && param && !v.IsNil():
+		p := reflect.New(v.Type().Elem())
+		p.Elem().Set(v.Elem())
+		detach(p.Elem(), param, depth)
+		v.Set(p)
+	}
+}
+
+func mayRefer(k reflect.Kind) bool {
+	return k == reflect.Struct || k == reflect.Array || k == reflect.Slice || k == reflect.Map || k == reflect.Pointer
+}

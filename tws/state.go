@@ -1,0 +1,196 @@
+package tws
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"reflect"
+	"time"
+
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// A StateOption changes how a state variable is declared.
+type StateOption struct{ ttl time.Duration }
+
+// TTL makes each value, list element and map entry expire d after it was last
+// written; reading does not prolong it. It needs [ProcessingTime]. Zero means
+// no TTL.
+func TTL(d time.Duration) StateOption { return StateOption{ttl: d} }
+
+// variable is what the three kinds of state share.
+type variable struct {
+	proc.Host
+	id        int
+	name      string
+	key, elem *value.Codec
+}
+
+func declare(h *Handle, name string, kind proc.StateKind, key, elem reflect.Type, options []StateOption) *variable {
+	v := &variable{Host: h.host, id: -1, name: name}
+	declaration := proc.Variable{Name: name, Kind: kind}
+	var keyErr, err error
+	if key != nil {
+		v.key, keyErr = value.CodecOf(key, value.ForState)
+	}
+	v.elem, err = value.CodecOf(elem, value.ForState)
+	for _, o := range options {
+		if declaration.TTL = o.ttl.Milliseconds(); o.ttl != 0 && declaration.TTL == 0 {
+			err = fmt.Errorf("a TTL of %v is less than a millisecond", o.ttl)
+		}
+	}
+	if err := errors.Join(keyErr, err); err != nil {
+		v.fail(err)
+		return v
+	}
+	declaration.Type = v.elem.Type
+	if key != nil {
+		declaration.Key = v.key.Type
+	}
+	v.id = h.host.Declare(declaration)
+	return v
+}
+
+func (v *variable) fail(err error) { v.Fail(fmt.Errorf("state variable %q: %w", v.name, err)) }
+
+// use returns v, and explains the panic that an undeclared variable would cause.
+func (v *variable) use() *variable {
+	if v == nil {
+		panic("a state variable is used that Init did not declare")
+	}
+	return v
+}
+
+// encode fails the batch if x cannot be stored.
+func encode[T any](v *variable, c *value.Codec, x T) value.Value {
+	if c == nil {
+		return value.Value{} // the declaration has failed already
+	}
+	encoded, err := value.Encode(c, x)
+	if err != nil {
+		v.fail(err)
+	}
+	return encoded
+}
+
+// ValueState holds one value for each key. Like all state it holds copies:
+// changing a slice after Update or Get changes nothing that is stored.
+type ValueState[T any] struct{ v *variable }
+
+// Value declares a value state variable. Call it in Init.
+func Value[T any](h *Handle, name string, options ...StateOption) ValueState[T] {
+	return ValueState[T]{declare(h, name, proc.ValueState, nil, reflect.TypeFor[T](), options)}
+}
+
+// Exists reports whether the key has a value.
+func (s ValueState[T]) Exists() bool { return s.v.use().Exists(s.v.id) }
+
+// Get returns the value, or the zero value and false.
+func (s ValueState[T]) Get() (T, bool) {
+	x := s.v.use().Get(s.v.id)
+	return value.Decode[T](s.v.elem, x), !x.IsNull()
+}
+
+// Update stores x. A nil pointer clears the value.
+func (s ValueState[T]) Update(x T) { s.v.use().Update(s.v.id, encode(s.v, s.v.elem, x)) }
+
+// Clear removes the value.
+func (s ValueState[T]) Clear() { s.v.use().Clear(s.v.id) }
+
+// ListState holds a list for each key. An empty list does not exist.
+type ListState[T any] struct{ v *variable }
+
+// List declares a list state variable. Call it in Init.
+func List[T any](h *Handle, name string, options ...StateOption) ListState[T] {
+	return ListState[T]{declare(h, name, proc.ListState, nil, reflect.TypeFor[T](), options)}
+}
+
+// Exists reports whether the list has any elements.
+func (s ListState[T]) Exists() bool { return s.v.use().Exists(s.v.id) }
+
+// Get returns the elements in the order they were added.
+func (s ListState[T]) Get() []T {
+	items := s.v.use().List(s.v.id)
+	if len(items) == 0 {
+		return nil
+	}
+	xs := make([]T, len(items))
+	for i, item := range items {
+		xs[i] = value.Decode[T](s.v.elem, item)
+	}
+	return xs
+}
+
+// Put replaces the list. As in Spark, xs must not be empty: use Clear.
+func (s ListState[T]) Put(xs []T) { s.v.use().PutList(s.v.id, s.encode(xs)) }
+
+// Append adds elements at the end. As in Spark, there must be at least one.
+func (s ListState[T]) Append(xs ...T) { s.v.use().Append(s.v.id, s.encode(xs)...) }
+
+// Clear removes the list.
+func (s ListState[T]) Clear() { s.v.use().Clear(s.v.id) }
+
+func (s ListState[T]) encode(xs []T) []value.Value {
+	items := make([]value.Value, len(xs))
+	for i, x := range xs {
+		items[i] = encode(s.v, s.v.elem, x)
+	}
+	return items
+}
+
+// MapState holds a map for each key. An empty map does not exist.
+type MapState[K, V any] struct{ v *variable }
+
+// Map declares a map state variable. Call it in Init.
+func Map[K, V any](h *Handle, name string, options ...StateOption) MapState[K, V] {
+	return MapState[K, V]{declare(h, name, proc.MapState, reflect.TypeFor[K](), reflect.TypeFor[V](), options)}
+}
+
+// Exists reports whether the map has any entries.
+func (s MapState[K, V]) Exists() bool { return s.v.use().Exists(s.v.id) }
+
+// Get returns the value of an entry, or the zero value and false.
+func (s MapState[K, V]) Get(key K) (V, bool) {
+	x := s.v.use().Lookup(s.v.id, encode(s.v, s.v.key, key))
+	return value.Decode[V](s.v.elem, x), !x.IsNull()
+}
+
+// Contains reports whether the map has an entry for key.
+func (s MapState[K, V]) Contains(key K) bool {
+	return !s.v.use().Lookup(s.v.id, encode(s.v, s.v.key, key)).IsNull()
+}
+
+// Put adds or replaces an entry.
+func (s MapState[K, V]) Put(key K, x V) {
+	s.v.use().Put(s.v.id, encode(s.v, s.v.key, key), encode(s.v, s.v.elem, x))
+}
+
+// Remove deletes an entry, if it is there.
+func (s MapState[K, V]) Remove(key K) { s.v.use().Remove(s.v.id, encode(s.v, s.v.key, key)) }
+
+// Clear removes the map.
+func (s MapState[K, V]) Clear() { s.v.use().Clear(s.v.id) }
+
+// All yields the entries that there are when the loop starts, ordered by key.
+// The loop may change the map.
+func (s MapState[K, V]) All() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		items := s.v.use().Entries(s.v.id)
+		for i := 0; i < len(items); i += 2 {
+			if !yield(value.Decode[K](s.v.key, items[i]), value.Decode[V](s.v.elem, items[i+1])) {
+				return
+			}
+		}
+	}
+}
+
+// Keys yields the keys of All.
+func (s MapState[K, V]) Keys() iter.Seq[K] {
+	return func(yield func(K) bool) { s.All()(func(key K, _ V) bool { return yield(key) }) }
+}
+
+// Values yields the values of All.
+func (s MapState[K, V]) Values() iter.Seq[V] {
+	return func(yield func(V) bool) { s.All()(func(_ K, x V) bool { return yield(x) }) }
+}

@@ -68,9 +68,9 @@ type Engine struct {
 	batchID                  int64
 	watermark, nextWatermark int64
 
-	clock int64
+	clock   int64
 	reached int64 // where the rows of the committed batches put the watermark
-	ran   bool // a batch ran, or state was written, since the last start
+	ran     bool  // a batch ran, or state was written, since the last start
 }
 
 // Start returns an engine that has run no batch yet.

@@ -40,18 +40,18 @@ func (s *Stage) bindTypes(t proc.Types) (part string, err error) {
 }
 
 func (s *Stage) bindKey(declared *value.Type) error {
-	s.nullKeys = declared.Kind == value.Struct
+	s.NullKeys = declared.Kind == value.Struct
 	switch fixed := declared.Kind == value.Struct && !declared.Open; {
 	case fixed && !slices.Equal(slices.Sorted(slices.Values(declared.Names())), slices.Sorted(slices.Values(s.Key))):
 		return fmt.Errorf("the key of %s has the fields [%s], but key is [%s]",
 			s.Definition.Name(), strings.Join(declared.Names(), ", "), strings.Join(s.Key, ", "))
-	case !s.nullKeys && declared.Kind != value.Any && len(s.Key) != 1:
+	case !s.NullKeys && declared.Kind != value.Any && len(s.Key) != 1:
 		return fmt.Errorf("the key of %s is one %s, but key names %d fields", s.Definition.Name(), declared, len(s.Key))
 	}
 	fields := make([]value.Field, len(s.Key))
 	for i, name := range s.Key {
 		want := declared
-		if s.nullKeys {
+		if s.NullKeys {
 			want = declared.FieldType(name)
 		}
 		have := s.Input.FieldType(name)
@@ -108,7 +108,7 @@ func (r *RowReader) Key(row value.Value) (value.Value, error) {
 	r.locate(row)
 	items := row.Items()
 	for i, at := range r.keyAt {
-		if at < 0 || len(r.keyAt) == 1 && items[at].IsNull() && !r.stage.nullKeys {
+		if at < 0 || len(r.keyAt) == 1 && items[at].IsNull() && !r.stage.NullKeys {
 			return value.Value{}, fmt.Errorf("%w: row %s has no value for %q", ErrNullKey, briefRow(row), r.stage.Key[i])
 		}
 	}

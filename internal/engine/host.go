@@ -17,10 +17,6 @@ func (r *stageRun) Fail(err error) {
 	}
 }
 
-// Refused returns the first thing that the running callback did wrong, so that
-// a processor in another process can be told at once.
-func (r *stageRun) Refused() error { return r.err }
-
 func (r *stageRun) Times() proc.Times { return r.times }
 
 // keyed reports whether there is a current key to act for.

@@ -82,9 +82,7 @@ func hashDecimal(v value.Value, t *value.Type, seed uint32) uint32 {
 	if precision == 0 {
 		precision, scale = 38, 18
 	}
-	r, _ := new(big.Rat).SetString(v.Text()) // a Decimal's text is always a number
-	r.Mul(r, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)))
-	n := new(big.Int).Quo(r.Num(), r.Denom())
+	n := value.Unscaled(v, scale)
 	if precision <= 18 {
 		return hashLong(n.Int64(), seed)
 	}

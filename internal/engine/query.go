@@ -43,8 +43,8 @@ type Stage struct {
 	Options                proc.Options
 	Processor              proc.Processor
 	Query                  proc.Query
+	NullKeys               bool // the key is a row, whose fields may be null
 
-	nullKeys  bool // the key is a row, whose fields may be null
 	needsTime bool // a row without the event-time field is an error
 }
 
@@ -199,4 +199,13 @@ func (q *Query) Find(label string) (int, *proc.Variable, error) {
 	default:
 		return 0, nil, fmt.Errorf("several stages have a variable %q; write %s", label, strings.Join(owners, " or "))
 	}
+}
+
+// StageNames returns the names of the stages.
+func (q *Query) StageNames() []string {
+	names := make([]string, len(q.Stages))
+	for i, s := range q.Stages {
+		names[i] = s.Name
+	}
+	return names
 }

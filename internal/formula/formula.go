@@ -88,6 +88,9 @@ func plain(err error) error {
 		if strings.Contains(e.Message, "memory budget") {
 			return errTooMuchWork
 		}
+		if e.Prev != nil { // one of our own functions failed
+			return e.Prev
+		}
 		return fmt.Errorf("%s (at column %d of the expression)", e.Message, e.Column+1)
 	}
 	return err

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"time"
@@ -19,6 +20,9 @@ const (
 )
 
 var errTooMuchWork = fmt.Errorf("it passes the limit of %d steps for one expression", MaxWork)
+
+// Exhausted reports whether err says that a formula passed MaxWork.
+func Exhausted(err error) bool { return errors.Is(err, errTooMuchWork) }
 
 var operators = map[string]func(a, b any) any{
 	"==": func(a, b any) any { return runtime.Equal(a, b) },

@@ -98,6 +98,8 @@ func untag(v value.Value) (value.Value, error) {
 				return v, errors.Join(err, errors.New("a $map lists keys and values in turn"))
 			}
 			return value.OfMap(value.Resolve(list).Items()), nil
+		case kind == value.Decimal: // Python can write its digits only as text
+			return value.Coerce(value.OfPlain(inner.Text()), value.TypeOfKind(kind))
 		default:
 			return value.Coerce(inner, value.TypeOfKind(kind))
 		}

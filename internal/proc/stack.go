@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+
+	"github.com/twsrun/twsrun/internal/version"
 )
 
 // Frame is one line of a stack in the user's code.
@@ -23,36 +25,38 @@ type Traced struct {
 func (t *Traced) Error() string { return t.Err.Error() }
 func (t *Traced) Unwrap() error { return t.Err }
 
-const (
-	module    = "github.com/twsrun/twsrun/"
-	maxFrames = 12
-)
+const module = version.Module + "/"
+
+// MaxFrames is how much of a stack is shown.
+const MaxFrames = 12
 
 // Trace attaches the user's part of the current stack to err.
 func Trace(err error) *Traced {
 	pcs := make([]uintptr, 64)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)])
 	t := &Traced{Err: err}
-	for more := true; more && len(t.Frames) < maxFrames; {
+	for more := true; more && len(t.Frames) < MaxFrames; {
 		var f runtime.Frame
 		f, more = frames.Next()
-		if strings.HasPrefix(f.Function, module+"tws.(*instance[") {
+		if strings.HasPrefix(f.Function, module+"internal/engine.(*stageRun).guard") && !strings.Contains(f.Function, ".func") ||
+			strings.HasPrefix(f.Function, module+"internal/engine.configure") {
 			break // the rest called the processor
 		}
-		if !isOurs(f) {
-			t.Frames = append(t.Frames, Frame{f.Function[strings.LastIndex(f.Function, "/")+1:], f.File, f.Line})
+		if frame, ok := UserFrame(f.Function, f.File, f.Line); ok {
+			t.Frames = append(t.Frames, frame)
 		}
 	}
 	return t
 }
 
-func isOurs(f runtime.Frame) bool {
+// UserFrame returns a frame, unless it is twsrun's own or the runtime's.
+func UserFrame(function, file string, line int) (Frame, bool) {
 	for _, prefix := range []string{"runtime.", "reflect.", "internal/", module + "tws.", module + "internal/"} {
-		if strings.HasPrefix(f.Function, prefix) {
-			return !strings.HasSuffix(f.File, "_test.go")
+		if (strings.HasPrefix(function, prefix) || function == "panic") && !strings.HasSuffix(file, "_test.go") {
+			return Frame{}, false
 		}
 	}
-	return false
+	return Frame{function[strings.LastIndex(function, "/")+1:], file, line}, true
 }
 
 // Recover turns a panic into *err. It must be deferred directly.

@@ -41,3 +41,11 @@ func Hint(name string, known []string) string {
 func Unknown(what, name string, known []string) error {
 	return fmt.Errorf("unknown %s %s%s", what, value.Quote(name), Hint(name, known))
 }
+
+// Listing is Unknown for a user who is exploring: it always lists the choices.
+func Listing(what, name string, known []string) error {
+	if len(known) == 0 {
+		return fmt.Errorf("there is no %s %s, nor any other", what, value.Quote(name))
+	}
+	return fmt.Errorf("there is no %s %s; there is: %s", what, value.Quote(name), strings.Join(known, ", "))
+}

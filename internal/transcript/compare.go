@@ -10,9 +10,15 @@ import (
 	"github.com/twsrun/twsrun/internal/value"
 )
 
+// Comparer compares transcripts.
+type Comparer struct {
+	Tolerance float64
+	Ordered   bool
+}
+
 // SameInput reports whether two transcripts come from the same scenario and
 // seed files, whatever the processor made of them.
-func SameInput(a, b string) bool {
+func (Comparer) SameInput(a, b string) bool {
 	x, y := inputs(a), inputs(b)
 	for i := range min(len(x), len(y)) {
 		// A change of behaviour alone can push a step over the size at which
@@ -57,10 +63,10 @@ func inputs(text string) (steps []stepInput) {
 	return steps
 }
 
-// Equal reports whether two transcripts differ by no more than tolerance in
+// Equal reports whether two transcripts differ by no more than the tolerance in
 // any float of their output and state.
-func Equal(a, b string, tolerance float64, ordered bool) bool {
-	if a == b || tolerance == 0 {
+func (c Comparer) Equal(a, b string) bool {
+	if a == b || c.Tolerance == 0 {
 		return a == b
 	}
 	x, y := strings.Split(a, "\n"), strings.Split(b, "\n")
@@ -71,10 +77,10 @@ func Equal(a, b string, tolerance float64, ordered bool) bool {
 		// Sorted lines may swap places when a float in them moves a little,
 		// so each run of output lines is matched as a whole.
 		n := 1
-		for !ordered && strings.HasPrefix(x[i], outTag) && i+n < len(x) && strings.HasPrefix(x[i+n], outTag) {
+		for !c.Ordered && strings.HasPrefix(x[i], outTag) && i+n < len(x) && strings.HasPrefix(x[i+n], outTag) {
 			n++
 		}
-		if !slices.Equal(x[i:i+n], y[i:i+n]) && !within(x[i:i+n], y[i:i+n], tolerance) {
+		if !slices.Equal(x[i:i+n], y[i:i+n]) && !within(x[i:i+n], y[i:i+n], c.Tolerance) {
 			return false
 		}
 		i += n

@@ -147,3 +147,13 @@ func Describe(q *engine.Query, s engine.Step) []string {
 		return nil
 	}
 }
+
+// DescribeReplay returns the line for a replay by batch size, or by interval.
+// Where its rows came from is left out, so that a seed file can be renamed or
+// converted without a review.
+func DescribeReplay(batchSize int, every int64) string {
+	if every > 0 {
+		return "replay every " + value.FormatDuration(every)
+	}
+	return fmt.Sprintf("replay in batches of %d", batchSize)
+}

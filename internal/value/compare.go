@@ -81,6 +81,13 @@ func exact(v Value) *big.Rat {
 	return r
 }
 
+// Unscaled returns a Decimal times ten to the scale.
+func Unscaled(v Value, scale int) *big.Int {
+	r := exact(v)
+	n := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+	return n.Quo(n.Mul(n, r.Num()), r.Denom())
+}
+
 // AppendID appends bytes that identify v as a key: two keys of one type are the
 // same key exactly when their bytes are equal.
 func AppendID(buf []byte, v Value) []byte {

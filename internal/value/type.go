@@ -172,7 +172,15 @@ func Infer(t *Type, v Value) *Type {
 	switch {
 	case k == Null:
 		return t
+	case k == Decimal && (t == nil || t.Kind == Decimal || t.Kind == Int):
+		_, places, _ := strings.Cut(v.Text(), ".")
+		if t != nil && t.Kind == Decimal && t.Scale >= len(places) {
+			return t
+		}
+		return &Type{Kind: Decimal, Precision: 38, Scale: len(places)}
 	case t == nil:
+	case t.Kind == Decimal && k == Int:
+		return t
 	case t.Kind == Float64 && k == Int, t.Kind == Int && k == Float64:
 		return DoubleType
 	case t.Kind != k:

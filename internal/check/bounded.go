@@ -1,0 +1,73 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// Time is run forward at most this often, and over at most this many timers in all.
+const (
+	maxRounds = 10_000
+	maxTimers = 2_000_000
+)
+
+// BoundedState plays the history, runs time forward until nothing is pending,
+// and reports what is left.
+func BoundedState(h History, _ int) *Finding {
+	e, err := engine.Start(h.Query, h.Seed, engine.Options{})
+	if err != nil {
+		return &Finding{Title: err.Error()}
+	}
+	last := 0
+	for p := range h.Played {
+		last = Play(e, p.Step, p.Action).Step
+	}
+	found := drain(e)
+	if found != nil {
+		found.Step = last
+	}
+	return found
+}
+
+func drain(e *engine.Engine) *Finding {
+	step := engine.Step{Kind: engine.BatchStep} // lets waiting initial state and watermarks take effect
+	for round, work := 0, 0; ; round++ {
+		if err := e.Do(step, func(*engine.Batch) {}); err != nil {
+			return &Finding{Title: "a batch fails when time runs on", Details: []string{err.Error()}}
+		}
+		horizon, pending := e.View().Horizon()
+		if !pending {
+			break
+		}
+		_, timers := e.View().Held()
+		if work += timers; round == maxRounds || round > 10 && work > maxTimers || horizon > value.MaxInstant {
+			return leak(e, fmt.Sprintf("timers are still being set after time ran past all of them %d times", round),
+				"a timer sets itself again for ever, so its key is never released; stop when the key has been idle long enough")
+		}
+		if status := e.Status(); status.Query.Time == proc.EventTime {
+			step = engine.Step{Kind: engine.WatermarkStep, At: max(horizon, status.NextWatermark)}
+		} else {
+			step = engine.Step{Kind: engine.ArrivalStep, At: max(horizon, status.Clock)}
+		}
+	}
+	if rows, _ := e.View().Held(); rows > 0 {
+		return leak(e, fmt.Sprintf("state leaks: %d left when no timer or TTL is pending any more", rows),
+			"nothing removes the state of a key that does not come back; clear it from a timer, or give it a TTL")
+	}
+	return nil
+}
+
+func leak(e *engine.Engine, title, cause string) *Finding {
+	found := &Finding{Title: title, Cause: cause}
+	left := facts(e.Snapshot())
+	for _, f := range left[:min(len(left), 2*maxDetails)] {
+		found.Details = append(found.Details, showFact(f))
+	}
+	if more := len(left) - len(found.Details); more > 0 {
+		found.Details = append(found.Details, fmt.Sprintf("and %d more", more))
+	}
+	return found
+}

@@ -1,0 +1,227 @@
+package plan
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/scenario"
+	"github.com/twsrun/twsrun/internal/seed"
+	"github.com/twsrun/twsrun/internal/source"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// Expect is a step's expectations, with their names resolved.
+type Expect struct {
+	Output, Contains, Sink *Rows
+	State                  []State
+	Timers                 []Timers
+	Asserts                []Condition
+}
+
+// Rows are expected rows.
+type Rows struct {
+	*scenario.Rows
+	file seed.Spec
+}
+
+// Values returns the rows. Those of a file are read as the actual rows suggest,
+// if the processor has no output type of its own.
+func (r *Rows) Values(actual []value.Value) ([]value.Value, error) {
+	if r.File == nil {
+		rows := make([]value.Value, len(r.Inline))
+		for i, row := range r.Inline {
+			rows[i] = row.Value
+		}
+		return rows, nil
+	}
+	spec := r.file
+	var seen *value.Type
+	for i := 0; i < len(actual) && spec.Type.Open; i++ {
+		seen = value.Infer(seen, actual[i])
+	}
+	if seen != nil {
+		fields := slices.Clone(seen.Fields)
+		for i, f := range fields {
+			if f.Type.Kind.IsNumber() {
+				fields[i].Type = value.AnyType // a whole number so far says nothing of the rest
+			}
+		}
+		spec.Type = value.OpenStructOf(fields...)
+	}
+	return seed.ReadAll(spec)
+}
+
+// PosOf returns where a field of the i-th row is.
+func (r *Rows) PosOf(i int, path ...string) source.Pos {
+	if r.File != nil {
+		return r.File.Name.Pos
+	}
+	return r.Inline[i].Pos(path...)
+}
+
+// Address is a key in one stage.
+type Address struct {
+	Stage int
+	Key   value.Value
+}
+
+// State is what one key is expected to hold in a variable.
+type State struct {
+	scenario.Entry
+	Variable *proc.Variable
+	At       []Address // the readings of the key
+	Want     value.Value
+}
+
+// Timers are the timers that one key is expected to have.
+type Timers struct {
+	scenario.Entry
+	At   []Address // the readings of the key, in each stage that it may be of
+	Want []int64
+}
+
+// addresses returns the keys that v may mean. Where the key has no type, 1 may
+// be the number or the text.
+func addresses(v value.Value, q *engine.Query, stage int) ([]Address, error) {
+	key, err := readKey(v, q.Stages[stage])
+	at := []Address{{stage, key}}
+	if v.Kind() == value.Plain && q.Stages[stage].KeyType.Kind == value.Any && key.Kind() != value.String {
+		at = append(at, Address{stage, value.OfString(v.Text())})
+	}
+	return at, err
+}
+
+// anyStage returns the addresses of v in every stage that can have such a key.
+func anyStage(v value.Value, q *engine.Query) (all []Address, err error) {
+	for stage := range q.Stages {
+		var at []Address
+		if at, err = addresses(v, q, stage); err == nil {
+			all = append(all, at...)
+		}
+	}
+	if len(all) > 0 {
+		err = nil
+	}
+	return all, err
+}
+
+func (p *Plan) bindExpect(e *scenario.Expect, q *engine.Query) (bound Expect, err error) {
+	for _, list := range []struct {
+		from *scenario.Rows
+		to   **Rows
+	}{{e.Output, &bound.Output}, {e.Contains, &bound.Contains}, {e.Sink, &bound.Sink}} {
+		if *list.to, err = p.expectedRows(list.from, q.Stages[len(q.Stages)-1].Output); err != nil {
+			return bound, err
+		}
+	}
+	for _, entry := range e.Writes.State {
+		s, err := bindState(entry, q)
+		if err != nil {
+			return bound, err
+		}
+		bound.State = append(bound.State, s)
+	}
+	for _, entry := range e.Writes.Timers {
+		t, err := bindTimers(entry, q)
+		if err != nil {
+			return bound, err
+		}
+		bound.Timers = append(bound.Timers, t)
+	}
+	bound.Asserts, err = p.conditions(e.Asserts)
+	return bound, err
+}
+
+func (p *Plan) expectedRows(rows *scenario.Rows, output *value.Type) (*Rows, error) {
+	if rows == nil {
+		return nil, nil
+	}
+	if rows.File != nil {
+		spec, err := p.fileSpec(rows.File, rowType{typ: output})
+		spec.Raw = true
+		return &Rows{rows, spec}, err
+	}
+	for _, row := range rows.Inline {
+		if err := checkNames(row.Value, output); err != nil {
+			return nil, row.Locate(err, "output field")
+		}
+	}
+	return &Rows{Rows: rows}, nil
+}
+
+// checkNames refuses a field that values of type t never have. A value of the
+// wrong type is left for the comparison to show.
+func checkNames(v value.Value, t *value.Type) error {
+	for i, item := range v.Items() {
+		name, inner := strconv.Itoa(i), t.Elem
+		if v.Kind() == value.Struct {
+			if name = v.Type().Fields[i].Name; t.Kind == value.Struct {
+				if inner = t.FieldType(name); inner == nil {
+					return value.UnknownField(name, t)
+				}
+			}
+		} else if t.Kind != v.Kind() || t.Kind == value.Map && i%2 == 0 {
+			continue
+		}
+		if inner != nil {
+			if err := checkNames(item, inner); err != nil {
+				return value.Within(name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func bindState(e scenario.Entry, q *engine.Query) (s State, err error) {
+	stage, v, err := q.Find(e.Name.Value)
+	if err != nil {
+		return s, e.Name.Pos.Wrap(err)
+	}
+	s = State{Entry: e, Variable: v, Want: e.Value.Value}
+	if s.At, err = addresses(e.Key.Value, q, stage); err != nil {
+		return s, e.Key.Locate(err, "key field")
+	}
+	if v.Type.IsTuple() || v.Key != nil && v.Key.IsTuple() {
+		s.Want = engine.Respell(v, s.Want, func(x value.Value, t *value.Type) value.Value { return value.Unwrap(value.Wrap(x, t), t) })
+		return s, nil
+	}
+	return s, e.Value.Locate(checkNames(s.Want, engine.WholeType(v)), "field")
+}
+
+func bindTimers(e scenario.Entry, q *engine.Query) (t Timers, err error) {
+	stage, err := timerStage(e, q)
+	if err != nil {
+		return t, err
+	}
+	if t.Entry = e; stage < 0 {
+		t.At, err = anyStage(e.Key.Value, q)
+	} else {
+		t.At, err = addresses(e.Key.Value, q, stage)
+	}
+	if err != nil {
+		return t, e.Key.Locate(err, "key field")
+	}
+	t.Want, err = bindTimes(e.Value)
+	return t, err
+}
+
+// Held returns what the first of the addresses that holds anything holds.
+func Held(view engine.View, v *proc.Variable, at []Address) value.Value {
+	for _, a := range at {
+		if x := view.Get(a.Stage, v.Name, a.Key); !x.IsNull() {
+			return engine.Shown(v, x)
+		}
+	}
+	return value.Value{}
+}
+
+// Pending returns the timers of all the addresses, ascending.
+func Pending(view engine.View, at []Address) (timers []int64) {
+	for _, a := range at {
+		timers = append(timers, view.Timers(a.Stage, a.Key)...)
+	}
+	slices.Sort(timers)
+	return timers
+}

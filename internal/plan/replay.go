@@ -1,0 +1,140 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/scenario"
+	"github.com/twsrun/twsrun/internal/seed"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// maxEmptyIntervals bounds the batches that one gap in arrival times causes.
+const maxEmptyIntervals = 1_000_000
+
+func (p *Plan) replay(s *scenario.Step, q *engine.Query) (iter.Seq2[engine.Step, error], error) {
+	r, t := s.Replay, inputOf(q)
+	if name := r.Arrival.Value; name != "" {
+		if ft := t.typ.FieldType(name); ft != nil && ft.Kind != value.Time && ft.Kind != value.Any && ft.String() != "long" {
+			return nil, r.Arrival.Pos.Errorf("the arrival field %q has type %s; it must be a timestamp", name, ft)
+		}
+		t = rowType{t.typ.WithField(name, value.TimeType), append(t.required, name), append(t.filled, name)}
+	}
+	open, err := p.opener(r, t, q.Stages[0])
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(engine.Step, error) bool) {
+		rows, err := open()
+		if err != nil {
+			yield(engine.Step{}, err)
+			return
+		}
+		defer rows.Close()
+		c := cutter{Replay: r, rows: rows, emptyBatches: q.Time == proc.ProcessingTime && q.NoDataBatches}
+		if err := c.run(func(s engine.Step) bool { return yield(s, nil) }); err != nil {
+			yield(engine.Step{}, s.Pos.Wrap(err))
+		}
+	}, nil
+}
+
+func (p *Plan) opener(r *scenario.Replay, t rowType, stage *engine.Stage) (func() (seed.Stream, error), error) {
+	if r.Generate != nil {
+		g, err := newGenerator(r.Generate, t.typ, stage, r.Arrival.Value)
+		return func() (seed.Stream, error) { return g.start(), nil }, err
+	}
+	specs := make([]seed.Spec, len(r.Files))
+	for i := range r.Files {
+		var err error
+		if specs[i], err = p.fileSpec(&r.Files[i], t); err != nil {
+			return nil, err
+		}
+		if len(specs) > 1 { // files of different events have different columns
+			specs[i].Partial = true
+		}
+	}
+	return func() (seed.Stream, error) {
+		var streams []seed.Stream
+		for _, spec := range specs {
+			s, err := seed.Open(spec)
+			if err != nil {
+				return nil, errors.Join(err, seed.Merge(streams, "").Close())
+			}
+			streams = append(streams, s)
+		}
+		return seed.Merge(streams, r.Arrival.Value), nil
+	}, nil
+}
+
+// cutter cuts a stream of rows into steps.
+type cutter struct {
+	*scenario.Replay
+	rows         seed.Stream
+	emptyBatches bool // a clock step runs a batch, so each empty interval counts
+	batch        []value.Value
+	end          int64 // of the interval that the batch is in
+}
+
+func (c *cutter) flush(yield func(engine.Step) bool) bool {
+	step := engine.Step{Kind: engine.BatchStep, Rows: c.batch}
+	if c.Every > 0 {
+		step.Kind, step.At = engine.ArrivalStep, c.end
+	}
+	c.batch = slices.Grow([]value.Value(nil), len(c.batch))
+	return yield(step)
+}
+
+func (c *cutter) run(yield func(engine.Step) bool) error {
+	for {
+		row, err := c.rows.Next()
+		switch {
+		case errors.Is(err, io.EOF) && len(c.batch) == 0:
+			return errors.New("the replay has no rows")
+		case errors.Is(err, io.EOF):
+			c.flush(yield)
+			return nil
+		case err != nil:
+			return err
+		case c.Every > 0:
+			if more, err := c.arrive(row, yield); !more {
+				return err
+			}
+		case len(c.batch) == c.BatchSize && !c.flush(yield):
+			return nil
+		}
+		if c.batch = append(c.batch, row); len(c.batch) > scenario.MaxBatchSize {
+			return fmt.Errorf("one interval has more than the limit of %d rows; use a shorter `every`", scenario.MaxBatchSize)
+		}
+	}
+}
+
+// arrive ends the intervals that lie before a row.
+func (c *cutter) arrive(row value.Value, yield func(engine.Step) bool) (more bool, err error) {
+	field := c.Arrival.Value
+	at, _ := row.Field(field)
+	end := value.Floor(at.Int(), c.Every) + c.Every
+	switch {
+	case len(c.batch) == 0 || end == c.end:
+	case end < c.end:
+		return false, c.rows.Fault(field, fmt.Errorf("this row arrives at %s, before the rows above it; sort the file by %q",
+			value.FormatInstant(at.Int()), field))
+	case c.emptyBatches && (end-c.end)/c.Every-1 > maxEmptyIntervals:
+		return false, c.rows.Fault(field, fmt.Errorf("this row arrives at %s, more than the limit of %d empty intervals after the one before; correct it, or use a longer `every`",
+			value.FormatInstant(at.Int()), maxEmptyIntervals))
+	case !c.flush(yield):
+		return false, nil
+	default:
+		for t := c.end + c.Every; t < end && c.emptyBatches; t += c.Every {
+			if !yield(engine.Step{Kind: engine.ClockStep, At: t}) {
+				return false, nil
+			}
+		}
+	}
+	c.end = end
+	return true, nil
+}

@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/checkpoint"
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/scenario"
+	"github.com/twsrun/twsrun/internal/seed"
+	"github.com/twsrun/twsrun/internal/source"
+	"github.com/twsrun/twsrun/internal/suggest"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+// rowType is what a list of rows must be like.
+type rowType struct {
+	typ      *value.Type
+	required []string // fields that must be there
+	filled   []string // and of those, the ones that a file cannot leave empty
+}
+
+func inputOf(q *engine.Query) rowType {
+	first := q.Stages[0]
+	t := rowType{typ: first.Input, required: slices.Clone(first.Key)}
+	if !first.NullKeys && len(first.Key) == 1 {
+		t.filled = slices.Clone(first.Key)
+	}
+	if q.Time == proc.EventTime {
+		t.required, t.filled = append(t.required, first.EventTime), append(t.filled, first.EventTime)
+	}
+	return t
+}
+
+func (p *Plan) rows(rows *scenario.Rows, t rowType) ([]value.Value, error) {
+	if rows.File != nil {
+		spec, err := p.fileSpec(rows.File, t)
+		if err != nil {
+			return nil, err
+		}
+		return seed.ReadAll(spec)
+	}
+	typed := make([]value.Value, len(rows.Inline))
+	for i, row := range rows.Inline {
+		var err error
+		if typed[i], err = row.As(t.typ); err != nil {
+			return nil, err
+		}
+		// A null key is left for the engine, which refuses it as Spark does.
+		// A key that is not there at all and has a lookalike is a typo.
+		for _, name := range t.required {
+			if _, ok := row.Value.Field(name); ok {
+				continue
+			}
+			if near, ok := suggest.Nearest(name, row.Value.Type().Names()); ok && t.typ.Open && len(name) > 2 && !slices.Contains(t.required, near) {
+				return nil, row.Locate(value.UnknownField(near, value.Shape(name)), "field")
+			}
+		}
+	}
+	return typed, nil
+}
+
+// seedPath finds a file under seeds/.
+func (p *Plan) seedPath(name scenario.Placed[string]) (string, error) {
+	local := filepath.FromSlash(name.Value)
+	if !filepath.IsLocal(local) {
+		return "", name.Pos.Errorf("%s is not under seeds/, where seed files must be", value.Quote(name.Value))
+	}
+	path := filepath.Join(p.env.Seeds, local)
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		var names []string
+		_ = fs.WalkDir(os.DirFS(p.env.Seeds), ".", func(name string, d fs.DirEntry, err error) error { // only for the hint
+			if err == nil && !d.IsDir() && len(names) < 50 {
+				names = append(names, name)
+			}
+			return nil
+		})
+		hint := suggest.Hint(name.Value, names)
+		if slices.Contains(names, filepath.Base(local)) {
+			hint = fmt.Sprintf("; did you mean %q?", filepath.Base(local))
+		}
+		return "", name.Pos.Errorf("there is no seed file %s%s", path, hint)
+	}
+	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		err = fmt.Errorf("%s is not a regular file", path)
+	}
+	return path, name.Pos.Wrap(err)
+}
+
+func (p *Plan) fileSpec(f *scenario.File, t rowType) (spec seed.Spec, err error) {
+	spec = seed.Spec{Type: t.typ, Required: t.required, Filled: t.filled, Decimal: f.Decimal, DateOrder: f.DateOrder, Warn: p.Warnings.Add}
+	if spec.Path, err = p.seedPath(f.Name); err != nil || !f.With.Given() {
+		return spec, err
+	}
+	typed, err := f.With.As(t.typ)
+	if err != nil {
+		return spec, err
+	}
+	for _, name := range f.With.Value.Type().Names() {
+		field, _ := typed.Field(name)
+		spec.With = value.With(spec.With, name, field)
+	}
+	return spec, nil
+}
+
+func (p *Plan) bindSeed() (err error) {
+	s, q := p.Scenario.Seed, p.Query
+	p.Seed = engine.Seed{Clock: s.Clock.Value, Watermark: s.Watermark.Value}
+	if s.Checkpoint.Given() {
+		path, err := p.seedPath(s.Checkpoint)
+		if err != nil {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		if err == nil {
+			p.Seed.Checkpoint, err = checkpoint.Parse(data)
+		}
+		if err != nil {
+			return s.Checkpoint.Pos.Errorf("%s", source.Pos{File: path}.Wrap(err))
+		}
+	}
+	if s.Initial != nil {
+		at := q.InitialStage()
+		if at < 0 {
+			return s.Initial.Pos.Errorf("initial rows need a processor with HandleInitialState; to write state directly, use seed.state")
+		}
+		if p.Seed.Initial, err = p.rows(s.Initial, rowType{typ: q.Stages[at].Initial, required: q.Stages[at].Key}); err != nil {
+			return err
+		}
+	}
+	p.Seed.Writes, err = bindWrites(s.Writes, q)
+	return err
+}

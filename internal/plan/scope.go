@@ -1,0 +1,119 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/formula"
+	"github.com/twsrun/twsrun/internal/scenario"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+var conditionNames = []string{"input", "output", "sink", "clock", "watermark", "late", "metrics"}
+
+// Scope is what the functions in a scenario's conditions look at. The runner
+// keeps it up to date.
+type Scope struct {
+	Query *engine.Query
+	View  func() (engine.View, error)
+
+	reads []string
+}
+
+// Reads reports whether any condition reads the name, which the runner need
+// not provide otherwise.
+func (s *Scope) Reads(name string) bool { return slices.Contains(s.reads, name) }
+
+func (p *Plan) conditions(sources []scenario.Placed[string]) (list []Condition, err error) {
+	for _, s := range sources {
+		f, err := formula.Compile(s.Value, conditionNames, map[string]formula.Func{
+			"state": p.Scope.state, "keys": p.Scope.keys, "timers": p.Scope.timers,
+		})
+		if err != nil {
+			return nil, s.Pos.Wrap(err)
+		}
+		p.Scope.reads, list = append(p.Scope.reads, f.Names...), append(list, Condition{f, s.Pos})
+	}
+	return list, nil
+}
+
+type misuseError struct{ error }
+
+// IsMisuse reports whether a condition failed for naming a state variable that
+// is not there, which is the scenario's fault.
+func IsMisuse(err error) bool {
+	_, ok := errors.AsType[misuseError](err)
+	return ok
+}
+
+func (s *Scope) state(args ...any) (any, error) {
+	if len(args) != 2 {
+		return nil, errors.New("state takes a variable's name and a key")
+	}
+	stage, v, err := s.Query.Find(fmt.Sprint(args[0]))
+	if err != nil {
+		return nil, misuseError{err}
+	}
+	key, err := value.FromGo(args[1])
+	if err != nil {
+		return nil, err
+	}
+	at, err := addresses(key, s.Query, stage)
+	if err != nil {
+		return nil, err
+	}
+	view, err := s.View()
+	if err != nil {
+		return nil, err
+	}
+	return formula.Data(Held(view, v, at)), nil
+}
+
+// keys lists the keys of a variable and, like expr's own keys, of a map.
+func (s *Scope) keys(args ...any) (any, error) {
+	if len(args) != 1 {
+		return nil, errors.New("keys takes a variable's name")
+	}
+	var keys []value.Value
+	if m, ok := args[0].(map[string]any); ok {
+		for key := range m {
+			keys = append(keys, value.OfString(key))
+		}
+		slices.SortFunc(keys, value.Compare)
+		return formula.Data(value.OfList(keys)), nil
+	}
+	stage, v, err := s.Query.Find(fmt.Sprint(args[0]))
+	if err != nil {
+		return nil, misuseError{err}
+	}
+	view, err := s.View()
+	if err != nil {
+		return nil, err
+	}
+	return formula.Data(value.OfList(view.Keys(stage, v.Name))), nil
+}
+
+func (s *Scope) timers(args ...any) (any, error) {
+	if len(args) != 1 {
+		return nil, errors.New("timers takes a key")
+	}
+	key, err := value.FromGo(args[0])
+	if err != nil {
+		return nil, err
+	}
+	at, err := anyStage(key, s.Query)
+	if err != nil {
+		return nil, err
+	}
+	view, err := s.View()
+	if err != nil {
+		return nil, err
+	}
+	timers := []any{}
+	for _, t := range Pending(view, at) {
+		timers = append(timers, value.Instant(t))
+	}
+	return timers, nil
+}

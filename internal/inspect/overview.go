@@ -1,0 +1,53 @@
+package inspect
+
+import (
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+func number[N int | int64](n N) value.Value { return value.OfInt(int64(n)) }
+
+// metadata has a row for each state variable.
+func (r *recording) metadata(s *engine.Snapshot, stages []int) *table {
+	t := &table{columns: []string{
+		"operator_id", "operator_name", "num_partitions", "min_batch_id", "max_batch_id",
+		"time_mode", "output_mode", "variable", "kind", "ttl_enabled", "schema",
+	}}
+	var first, last value.Value
+	if r.last >= 0 {
+		first, last = number(r.first), number(r.last)
+	}
+	for _, i := range stages {
+		add := func(variable ...value.Value) {
+			t.add(append([]value.Value{
+				number(i), value.OfString(s.Stages[i].Name), number(r.partitions), first, last, value.OfString(s.Time), value.OfString(s.OutputMode),
+			}, variable...)...)
+		}
+		for _, v := range s.Stages[i].Variables {
+			add(value.OfString(v.Name), value.OfString(string(v.Kind)), value.OfBool(v.TTL > 0), value.OfString(engine.WholeType(&v).String()))
+		}
+		if len(s.Stages[i].Variables) == 0 {
+			add(make([]value.Value, 4)...)
+		}
+	}
+	return t
+}
+
+// progress has a row for each batch, over the given stages.
+func (r *recording) progress(stages []int) *table {
+	t := &table{columns: []string{"batch_id", "step", "rows_in", "rows_out", "late_rows", "clock", "watermark", "state_rows", "timers"}}
+	for _, b := range r.batches {
+		var late, rows, timers int
+		for _, i := range stages {
+			late, rows, timers = late+b.late[i], rows+b.Stages[i].StateRows, timers+b.Stages[i].Timers
+		}
+		var watermark value.Value
+		if b.Query.Time == proc.EventTime {
+			watermark = value.OfTime(b.Watermark)
+		}
+		t.add(number(b.ID), number(b.number), number(b.rowsIn[stages[0]]), number(b.rowsOut[stages[len(stages)-1]]),
+			number(late), value.OfTime(b.Clock), watermark, number(rows), number(timers))
+	}
+	return t
+}

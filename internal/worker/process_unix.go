@@ -1,0 +1,29 @@
+//go:build unix
+
+package worker
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// inherit passes the pipes on, and gives the child a process group of its own:
+// Ctrl-C then reaches only the parent, and one signal ends all that the child started.
+func inherit(cmd *exec.Cmd, requests, replies *os.File) (string, error) {
+	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{requests, replies}, &syscall.SysProcAttr{Setpgid: true}
+	return "3,4", nil
+}
+
+func adopt(fd uintptr) *os.File {
+	syscall.CloseOnExec(int(fd))
+	_ = syscall.SetNonblock(int(fd), true) // only spares a thread
+	return os.NewFile(fd, "twsrun")
+}
+
+func kill(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) } // it may be gone already
+
+func killOwnGroup() {
+	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
+	os.Exit(1)
+}

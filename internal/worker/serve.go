@@ -1,0 +1,142 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/twsrun/twsrun/internal/job"
+)
+
+const (
+	progressEvery = 200 * time.Millisecond
+	// maxStack makes runaway recursion fail in a moment, not after a gigabyte.
+	maxStack = 128 << 20
+)
+
+// IsChild reports whether this process was started by a Worker.
+func IsChild() bool { return os.Getenv(envVar) != "" }
+
+type server struct {
+	job.Handler
+	stdout *os.File // a processor may replace os.Stdout
+
+	mu       sync.Mutex // guards what follows
+	enc      *gob.Encoder
+	busy     bool
+	deadline time.Time
+}
+
+// Serve does the parent's requests until the parent is done or gone, and
+// returns the exit code.
+func Serve() int {
+	var in, out uintptr
+	if _, err := fmt.Sscanf(os.Getenv(envVar), "%d,%d", &in, &out); err != nil {
+		fmt.Fprintf(os.Stderr, "twsrun: %s is for twsrun's own use; unset it\n", envVar)
+		return 2
+	}
+	_ = os.Unsetenv(envVar) // a process that a processor starts is no worker
+	debug.SetMaxStack(maxStack)
+	tuneGC()
+	s := &server{stdout: os.Stdout, enc: gob.NewEncoder(adopt(out))}
+	s.Draft = func(text string) { s.send(message{Draft: text}, true) }
+	requests := make(chan job.Request)
+	go s.receive(gob.NewDecoder(bufio.NewReader(adopt(in))), requests)
+	go s.watch()
+	done := make(chan bool)
+	go s.work(requests, done)
+	if !<-done {
+		fmt.Fprintln(s.stdout, "fatal error: runtime.Goexit was called")
+		return 1
+	}
+	return 0
+}
+
+func (s *server) receive(dec *gob.Decoder, requests chan<- job.Request) {
+	for {
+		var req job.Request
+		err := dec.Decode(&req)
+		s.mu.Lock()
+		if err != nil && s.busy {
+			killOwnGroup() // the parent is gone, and nothing may outlive it
+		}
+		if s.busy, s.deadline = err == nil, (time.Time{}); req.Options.Timeout > 0 {
+			s.deadline = time.Now().Add(req.Options.Timeout)
+		}
+		s.mu.Unlock()
+		if err != nil {
+			close(requests)
+			return
+		}
+		requests <- req
+	}
+}
+
+func (s *server) work(requests <-chan job.Request, done chan<- bool) {
+	finished := false
+	defer func() {
+		if r := recover(); r != nil {
+			panic(r) // with its stack, before Serve can return
+		}
+		done <- finished
+	}()
+	number := 0
+	for req := range requests {
+		if number++; req.Op == job.List { // runs no code of the user's
+			s.reply(s.Do(req))
+			continue
+		}
+		// What the reruns print is left out, or it would all be there three times.
+		s.Played = sync.OnceFunc(func() { _, _ = s.stdout.WriteString(mark(number, "end")) })
+		_, _ = s.stdout.WriteString(mark(number, "begin"))
+		reply := s.Do(req)
+		s.Played()
+		s.reply(reply)
+	}
+	s.Close()
+	finished = true
+}
+
+func (s *server) reply(r job.Reply) { s.send(message{Reply: &r}, false) }
+
+func (s *server) send(m message, busy bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.busy = busy
+	if s.enc.Encode(m) != nil {
+		killOwnGroup()
+	}
+}
+
+// watch tells the parent how far a long job is, and where it hangs.
+func (s *server) watch() {
+	for range time.Tick(progressEvery) {
+		s.mu.Lock()
+		if s.busy {
+			m := message{Progress: Progress{s.Progress.Step.Load(), s.Progress.Rows.Load()}}
+			if !s.deadline.IsZero() && time.Now().After(s.deadline) {
+				stacks := make([]byte, 1<<20)
+				m.Stuck = string(stacks[:runtime.Stack(stacks, true)])
+			}
+			if s.enc.Encode(m) != nil || m.Stuck != "" {
+				killOwnGroup()
+			}
+		}
+		s.mu.Unlock()
+	}
+}
+
+// ballast keeps the collector from running all the time while the heap is small.
+// It is never touched, so it takes address space and no memory.
+var ballast []byte
+
+func tuneGC() {
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, 32<<20)
+	}
+}

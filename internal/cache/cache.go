@@ -1,0 +1,37 @@
+// Package cache is where twsrun keeps what it can make again: built runners and
+// its Python package. Nothing there is in a user's tree.
+package cache
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const maxIdle = 14 * 24 * time.Hour
+
+// Dir returns a folder for what is made from key, and removes those that have
+// not been asked for in two weeks.
+func Dir(key string) (string, error) {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("twsrun needs a cache folder: %w", err)
+	}
+	sum, now := sha256.Sum256([]byte(key)), time.Now()
+	base = filepath.Join(base, "twsrun")
+	dir := filepath.Join(base, fmt.Sprintf("%x", sum[:10]))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", fmt.Errorf("twsrun needs a cache folder that it can write: %w", err)
+	}
+	// Trimming is a courtesy, and no reason to fail.
+	_ = os.Chtimes(dir, now, now)
+	entries, _ := os.ReadDir(base)
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && now.Sub(info.ModTime()) > maxIdle {
+			_ = os.RemoveAll(filepath.Join(base, e.Name()))
+		}
+	}
+	return dir, nil
+}

@@ -1,0 +1,168 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/suggest"
+	"github.com/twsrun/twsrun/internal/value"
+	"github.com/twsrun/twsrun/internal/wire"
+)
+
+const envVar = "TWSRUN_GUEST"
+
+// IsChild reports whether this process was started to serve its processors.
+func IsChild() bool { return os.Getenv(envVar) != "" }
+
+type server struct {
+	conn      *wire.Conn
+	stages    map[string]*engine.Stage // by their description
+	instances map[int64]*served
+}
+
+type served struct {
+	proc.Instance
+	stage *engine.Stage
+	host  *remote
+}
+
+// Serve runs the registered processors for a host, until that goes away.
+func Serve(in io.Reader, out io.Writer) error {
+	s := &server{wire.NewConn(in, out, os.Stderr), map[string]*engine.Stage{}, map[int64]*served{}}
+	for {
+		m, err := s.conn.Receive()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		reply, err := s.do(m)
+		if err != nil {
+			reply = wire.Done(err)
+		}
+		s.conn.Send("done", reply)
+	}
+}
+
+func (s *server) do(m wire.Message) (reply wire.Fields, err error) {
+	defer proc.Recover(&err)
+	op, id := m.Text("op"), m.Int("id")
+	if op == "hello" {
+		return wire.Fields{"protocol": wire.Version}, wire.CheckVersion(m)
+	}
+	if op == "describe" || op == "open" {
+		stage, err := s.stage(wire.Message{Value: m.Get("processor")})
+		if err != nil {
+			return nil, err
+		}
+		if op == "describe" {
+			return describe(stage), nil
+		}
+		s.instances[id] = &served{stage: stage, host: &remote{conn: s.conn}}
+	}
+	in := s.instances[id]
+	if in == nil || in.Instance == nil && op != "open" {
+		return nil, fmt.Errorf("the unexpected message %s", value.Brief(m.Value))
+	}
+	if op == "close" {
+		delete(s.instances, id)
+	}
+	times := wire.Message{Value: m.Get("times")}
+	in.host.times, in.host.err = proc.Times{Clock: times.Int("clock"), Watermark: times.Int("watermark"), LateWatermark: times.Int("watermark")}, nil
+	if err = in.call(op, m); in.host.err != nil {
+		err = in.host.err
+	}
+	return nil, err
+}
+
+func describe(stage *engine.Stage) wire.Fields {
+	d := wire.Fields{"key": stage.Key, "input": closedNames(stage.Input)}
+	if !stage.Output.Dynamic() {
+		d["output"] = stage.Output.String()
+	}
+	return d
+}
+
+func closedNames(t *value.Type) []string {
+	if t.Open {
+		return nil
+	}
+	return t.Names()
+}
+
+func (s *server) stage(spec wire.Message) (*engine.Stage, error) {
+	id := spec.String()
+	if stage := s.stages[id]; stage != nil {
+		return stage, nil
+	}
+	d, ok, err := proc.Lookup(spec.Text("name"))
+	if !ok {
+		err = suggest.Unknown("processor", spec.Text("name"), proc.Names())
+	}
+	if err != nil {
+		return nil, err
+	}
+	stage := engine.StageSpec{Definition: d}
+	if stage.Params, err = wire.Conform(spec.Get("params"), value.RowType, wire.AsRow); err != nil {
+		return nil, err
+	}
+	for _, field := range spec.Get("key").Items() {
+		stage.Key = append(stage.Key, field.Text())
+	}
+	q, err := engine.Compile(engine.Settings{
+		Time: spec.Text("time"), OutputMode: spec.Text("outputMode"), EventTime: spec.Text("eventTime"), Delay: spec.Int("delay"),
+	}, []engine.StageSpec{stage})
+	if err != nil {
+		return nil, err
+	}
+	s.stages[id] = q.Stages[0]
+	return q.Stages[0], nil
+}
+
+func (in *served) call(op string, m wire.Message) (err error) {
+	switch op {
+	case "open":
+		in.Instance, err = in.stage.Processor.Open(in.host)
+		return err
+	case "close":
+		return in.Close()
+	}
+	key, err := Key(m.Get("key"), in.stage)
+	if err != nil {
+		return err
+	}
+	switch op {
+	case "timer":
+		return in.Timer(key, m.Int("at"))
+	case "initial":
+		if in.stage.Initial == nil {
+			return errors.New("initial state needs a processor with HandleInitialState")
+		}
+		row, err := wire.Conform(m.Get("row"), in.stage.Initial, wire.AsRow)
+		if err != nil {
+			return err
+		}
+		return in.Initial(key, row)
+	default:
+		rows, err := wire.Conform(m.Get("rows"), value.ListOf(in.stage.Input), wire.AsRow)
+		if err != nil {
+			return fmt.Errorf("an input row: %w", err)
+		}
+		return in.Input(key, rows.Items())
+	}
+}
+
+// Key returns the grouping key that Spark gives as a tuple.
+func Key(tuple value.Value, stage *engine.Stage) (value.Value, error) {
+	if len(stage.Key) == 1 && len(tuple.Items()) == 1 {
+		if tuple = tuple.Items()[0]; tuple.IsNull() && !stage.NullKeys {
+			return tuple, engine.ErrNullKey
+		}
+	}
+	return wire.Conform(tuple, stage.KeyType, wire.AsRow)
+}

@@ -1,0 +1,49 @@
+package guest
+
+import (
+	"github.com/twsrun/twsrun/internal/jsonvalue"
+	"github.com/twsrun/twsrun/internal/value"
+	"github.com/twsrun/twsrun/internal/wire"
+)
+
+// Spark stores only structs. A Go processor's scalar is the field "value", as
+// with Spark's own encoders, and a type that the values decide is JSON text.
+
+// StoredType returns the struct in which Spark holds values of type t.
+func StoredType(t *value.Type) *value.Type {
+	switch {
+	case t.Dynamic():
+		return value.StructOf(value.Field{Name: "json", Type: value.StringType})
+	case t.Kind == value.Struct:
+		return t
+	default:
+		return value.StructOf(value.Field{Name: "value", Type: t})
+	}
+}
+
+func toStored(x value.Value, t *value.Type) value.Value {
+	switch {
+	case t.Dynamic():
+		return value.OfList([]value.Value{value.OfString(string(jsonvalue.Append(nil, x, t)))})
+	case t.Kind == value.Struct:
+		return x
+	default:
+		return value.OfList([]value.Value{x})
+	}
+}
+
+// FromStored returns the value of type t that Spark holds as a tuple.
+func FromStored(tuple value.Value, t *value.Type) (value.Value, error) {
+	stored := StoredType(t)
+	x, err := wire.Conform(tuple, stored, wire.AsRow)
+	switch {
+	case err != nil || x.IsNull() || stored == t:
+		return x, err
+	case !t.Dynamic():
+		return x.Items()[0], nil
+	}
+	if x, err = jsonvalue.Parse([]byte(x.Items()[0].Text())); err != nil {
+		return x, err
+	}
+	return jsonvalue.Decode(x, t)
+}

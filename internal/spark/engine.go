@@ -1,0 +1,213 @@
+package spark
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/jsonvalue"
+	"github.com/twsrun/twsrun/internal/match"
+	"github.com/twsrun/twsrun/internal/plan"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/pyproc"
+	"github.com/twsrun/twsrun/internal/value"
+	"github.com/twsrun/twsrun/internal/wire"
+)
+
+// maxPartitions keeps a scenario that is about skew from taking for ever.
+const maxPartitions = 4
+
+// Engine is a runner.Engine for one scenario.
+type Engine struct {
+	*translation
+	driver  *pyproc.Process
+	shadow  *engine.Engine
+	running bool
+	failed  bool
+
+	expected  []*engine.Batch // the shadow's, which Spark has still to run in this step
+	emit      func(*engine.Batch)
+	nextBatch int64
+	watermark int64
+	view      *engine.View // of Spark's state, if it has been read since the last batch
+
+	// Differences are where Spark and the in-memory engine disagree on a fact
+	// that the transcript takes from the latter.
+	Differences []string
+}
+
+// Start prepares Spark for a plan. The error may be an InexpressibleError.
+func (p *Pool) Start(pl *plan.Plan, setup Setup) (e *Engine, err error) {
+	e = &Engine{}
+	if e.translation, err = translate(pl); err != nil {
+		return nil, err
+	}
+	if e.shadow, err = engine.Start(pl.Query, pl.Seed, engine.Options{Record: true}); err != nil {
+		return nil, err
+	}
+	if e.driver, err = p.get(setup); err != nil {
+		return nil, err
+	}
+	_, err = e.driver.Call("begin", wire.Fields{
+		"partitions": min(pl.Scenario.Partitions, maxPartitions), "noDataBatches": pl.Query.NoDataBatches, "avro": len(e.queries) > 1,
+	}, nil)
+	return e, err
+}
+
+// Do takes a step on both engines, and hands over Spark's batches.
+func (e *Engine) Do(s engine.Step, emit func(*engine.Batch)) error {
+	e.expected, e.emit, e.view = nil, emit, nil
+	shadowErr := e.shadow.Do(s, func(b *engine.Batch) { e.expected = append(e.expected, b) })
+	if errors.Is(shadowErr, engine.ErrTimeGoesBack) {
+		return shadowErr
+	}
+	err := e.step(s)
+	if e.failed = err != nil; !e.failed {
+		if shadowErr != nil {
+			e.differ("Spark runs a step that fails in memory: %v", shadowErr)
+		}
+		return nil
+	}
+	if shadowErr == nil {
+		return err
+	}
+	if n := len(e.expected); n > 0 {
+		emit(e.expected[n-1])
+	}
+	return shadowErr // the same failure, in the words that scenarios expect
+}
+
+func (e *Engine) step(s engine.Step) error {
+	if s.Kind == engine.RestartStep {
+		return e.stop(wire.Fields{})
+	}
+	if err := e.start(); err != nil {
+		return err
+	}
+	if s.Kind == engine.ClockStep {
+		return e.call("trigger", wire.Fields{}, false)
+	}
+	if err := e.call("trigger", wire.Fields{"rows": jsonRows(s.Rows)}, s.Crash); err != nil {
+		return err
+	}
+	if s.Crash {
+		if err := errors.Join(e.stop(wire.Fields{"lose": e.nextBatch - 1}), e.start()); err != nil {
+			return err
+		}
+	}
+	if e.Query.Time == proc.EventTime { // Spark decides whether a no-data batch follows
+		return e.call("trigger", wire.Fields{}, false)
+	}
+	return nil
+}
+
+func (e *Engine) start() error {
+	if e.running {
+		return nil
+	}
+	e.running = true
+	return e.call("start", wire.Fields{"query": e.queries[e.shadow.Status().Query]}, false)
+}
+
+func (e *Engine) stop(fields wire.Fields) error {
+	e.running = false
+	_, err := e.driver.Call("stop", fields, nil)
+	return err
+}
+
+// call has Spark run one trigger, and hands over its batch if there is one.
+func (e *Engine) call(op string, fields wire.Fields, lost bool) error {
+	status := e.shadow.Status()
+	fields["clock"] = status.Clock
+	reply, err := e.driver.Call(op, fields, nil)
+	shown := wire.Message{Value: reply.Get("batch")}
+	if err != nil || shown.IsNull() {
+		return err
+	}
+	b := engine.Batch{Query: status.Query, NoData: true, Stages: make([]engine.StageBatch, len(status.Query.Stages))}
+	if len(e.expected) > 0 && e.expected[0].Err == nil {
+		b, e.expected = *e.expected[0], e.expected[1:]
+		b.Stages = slices.Clone(b.Stages)
+	}
+	b.ID, b.Clock, b.Lost = shown.Int("id"), status.Clock, lost
+	if b.Watermark, err = value.ParseInstant(shown.Text("watermark")); err != nil {
+		return err
+	}
+	e.nextBatch, e.watermark = b.ID+1, b.Watermark
+	if err := e.takeOutput(&b, shown.Get("output").Items()); err != nil {
+		return err
+	}
+	e.compareCounts(&b, shown.Each("operators"))
+	e.emit(&b)
+	return nil
+}
+
+// takeOutput puts Spark's output into the batch. If that is the same rows as
+// the shadow's, their order stays, since Spark promises none.
+func (e *Engine) takeOutput(b *engine.Batch, lines []value.Value) error {
+	last := len(b.Stages) - 1
+	t := e.outputs[b.Query.Stages[last]]
+	rows, own := make([]value.Value, len(lines)), make([]value.Value, len(b.Output()))
+	for i, line := range lines {
+		row, err := jsonvalue.Parse([]byte(line.Text()))
+		if err == nil {
+			rows[i], err = value.Project(row, t)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot read Spark's row %s: %w", line.Text(), err)
+		}
+	}
+	for i, row := range b.Output() {
+		own[i], _ = value.Project(row, t) // the type was made from these rows
+	}
+	if !match.Rows(own, rows, match.Options{}).OK() {
+		b.Stages[last].Output = rows
+	}
+	return nil
+}
+
+func (e *Engine) compareCounts(b *engine.Batch, operators []wire.Message) {
+	for i, o := range operators[:min(len(operators), len(b.Stages))] {
+		stage, own := b.Query.Stages[i], &b.Stages[i]
+		if late := int(o.Int("late")); late != len(own.Late) && !aggregates(stage) {
+			e.differ("in batch %d, stage %s drops %d late rows on Spark and %d in memory", b.ID, stage.Name, late, len(own.Late))
+		}
+		if rows := int(o.Int("rows")); rows != own.StateRows && native(stage) && !b.Lost {
+			e.differ("after batch %d, stage %s holds %d state rows on Spark and %d in memory", b.ID, stage.Name, rows, own.StateRows)
+		}
+	}
+}
+
+func (e *Engine) differ(format string, args ...any) {
+	e.Differences = append(e.Differences, fmt.Sprintf(format, args...))
+}
+
+// Status returns where the query stands.
+func (e *Engine) Status() engine.Status {
+	s := e.shadow.Status()
+	s.NextBatch, s.Watermark = e.nextBatch, e.watermark
+	return s
+}
+
+// Warnings returns those of restarts.
+func (e *Engine) Warnings() []string { return e.shadow.Warnings() }
+
+// Stop stops the query.
+func (e *Engine) Stop() error { return e.stop(wire.Fields{}) }
+
+// NotCompared says which of the scenario's facts Spark had no part in.
+func (e *Engine) NotCompared(golden bool) (facts []string) {
+	add := func(applies bool, fact string) {
+		if applies {
+			facts = append(facts, fact)
+		}
+	}
+	add(golden, "which rows were late and what each batch wrote (their count and the final state were)")
+	add(e.Match.Ordered, "the order of output")
+	add(e.failed, "the wording of the error")
+	add(slices.ContainsFunc(e.Query.Stages, native), "the state of dedupe and aggregate, which run as Spark's own operators (its size was)")
+	add(slices.ContainsFunc(e.Query.Stages, aggregates), "the late rows of aggregate")
+	add(len(e.Scenario.Properties) > 0, "the properties")
+	return facts
+}

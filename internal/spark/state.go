@@ -1,0 +1,77 @@
+package spark
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/check"
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/guest"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/wire"
+)
+
+// State reads Spark's state with its state data source.
+func (e *Engine) State() (engine.View, error) {
+	if e.view != nil {
+		return *e.view, nil
+	}
+	q, snap := e.shadow.Status().Query, e.shadow.Snapshot()
+	for i, stage := range q.Stages {
+		if native(stage) {
+			continue
+		}
+		if err := e.read(&snap.Stages[i], stage, len(q.Stages)-1-i); err != nil {
+			return engine.View{}, fmt.Errorf("cannot read Spark's state: %w", err)
+		}
+	}
+	loaded, err := engine.Start(q, engine.Seed{Checkpoint: snap}, engine.Options{})
+	if err != nil {
+		return engine.View{}, err
+	}
+	e.view = new(loaded.View())
+	return *e.view, nil
+}
+
+// read replaces a stage's state by Spark's. Spark numbers operators from the sink.
+func (e *Engine) read(s *engine.StageSnapshot, stage *engine.Stage, operator int) error {
+	// Spark's reader does not offer a variable that is no longer declared.
+	s.Cells, s.Timers = slices.DeleteFunc(s.Cells, func(c engine.Cell) bool { return c.Variable < len(stage.Variables) }), nil
+	if e.nextBatch == 0 {
+		return nil
+	}
+	for id, v := range stage.Variables {
+		reply, err := e.driver.Call("state", wire.Fields{"operator": operator, "kind": string(v.Kind), "name": v.Name, "ttl": v.TTL}, nil)
+		for _, m := range reply.Each("cells") {
+			c := engine.Cell{Variable: id, Expires: m.Int("expires")}
+			var errs [3]error
+			c.Key, errs[0] = guest.Key(m.Get("key"), stage)
+			if c.Value, errs[1] = guest.FromStored(m.Get("value"), v.Type); v.Kind == proc.MapState {
+				c.MapKey, errs[2] = guest.FromStored(m.Get("mapKey"), v.Key)
+			}
+			s.Cells, err = append(s.Cells, c), errors.Join(err, errors.Join(errs[:]...))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if stage.Query.Time == proc.NoTime {
+		return nil
+	}
+	reply, err := e.driver.Call("state", wire.Fields{"operator": operator, "kind": "timers"}, nil)
+	for _, m := range reply.Each("cells") {
+		key, keyErr := guest.Key(m.Get("key"), stage)
+		s.Timers, err = append(s.Timers, engine.Timer{Key: key, At: m.Int("expires")}), errors.Join(err, keyErr)
+	}
+	return err
+}
+
+// CompareState adds to Differences how Spark's state differs from the shadow's.
+func (e *Engine) CompareState() error {
+	view, err := e.State()
+	if err == nil {
+		e.Differences = append(e.Differences, check.CompareState(e.shadow.Snapshot(), view.Snapshot(), e.Match, [2]string{"in memory", "on Spark"})...)
+	}
+	return err
+}

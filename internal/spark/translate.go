@@ -1,0 +1,224 @@
+package spark
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/guest"
+	"github.com/twsrun/twsrun/internal/plan"
+	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/result"
+	"github.com/twsrun/twsrun/internal/runner"
+	"github.com/twsrun/twsrun/internal/value"
+	"github.com/twsrun/twsrun/internal/wire"
+)
+
+// InexpressibleError says why a scenario cannot run on Spark.
+type InexpressibleError string
+
+func (e InexpressibleError) Error() string { return "Spark cannot run this: " + string(e) }
+
+// forever is a watermark delay, in milliseconds, that keeps the watermark at the epoch.
+const forever = value.MaxInstant
+
+func checkSteps(p *plan.Plan) error {
+	switch seed := p.Seed; {
+	case seed.Checkpoint != nil:
+		return InexpressibleError("it cannot start from a twsrun checkpoint")
+	case len(seed.Writes) > 0 || seed.Watermark != 0:
+		return InexpressibleError("its state, timers and watermark cannot be seeded; only seed.initial and seed.clock can")
+	}
+	for i, s := range p.Steps {
+		switch w := s.Written; {
+		case w.Action == "set":
+			return InexpressibleError("its state cannot be written by a set step")
+		case w.Action == "watermark":
+			return InexpressibleError("only rows move its watermark, not a watermark step")
+		case w.Expect.Error.Given() && w.Action == "restart":
+			return InexpressibleError("it finds an incompatible restart only later, and does not go back to the old code")
+		case w.Expect.Error.Given() && i < len(p.Steps)-1:
+			return InexpressibleError("it retries a failed batch for ever, so only the last step can expect an error")
+		}
+	}
+	return nil
+}
+
+// translation is a plan in Spark's terms. Spark needs every type in advance, so
+// those that the values decide are learnt from a run in memory.
+type translation struct {
+	*plan.Plan
+	inputs, outputs map[*engine.Stage]*value.Type
+	queries         map[*engine.Query]wire.Fields
+}
+
+func translate(p *plan.Plan) (t *translation, err error) {
+	if err := checkSteps(p); err != nil {
+		return nil, err
+	}
+	t = &translation{p, map[*engine.Stage]*value.Type{}, map[*engine.Stage]*value.Type{}, map[*engine.Query]wire.Fields{p.Query: nil}}
+	runner.Run(p, runner.Options{Observe: true, Watch: func(_ int, b *engine.Batch) {
+		for i, s := range b.Query.Stages {
+			t.inputs[s], t.outputs[s] = infer(t.inputs[s], b.Stages[i].Input), infer(t.outputs[s], b.Stages[i].Output)
+		}
+	}}, &result.Result{})
+	for _, s := range p.Steps {
+		if s.Do.Query != nil {
+			t.queries[s.Do.Query] = nil
+		}
+	}
+	for q := range t.queries {
+		if t.queries[q], err = t.query(q); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func infer(t *value.Type, rows []value.Value) *value.Type {
+	for _, row := range rows {
+		t = value.Infer(t, row)
+	}
+	return t
+}
+
+// concrete fills what a row type leaves open from what was seen. A field that
+// was never anything but null is a string.
+func concrete(declared, seen *value.Type, also ...string) (*value.Type, error) {
+	seen = cmp.Or(seen, value.StructOf())
+	t := value.StructOf()
+	for _, name := range slices.Concat(declared.Names(), seen.Names(), also) {
+		ft := declared.FieldType(name)
+		if ft == nil || name == "" {
+			continue
+		}
+		if ft.Dynamic() {
+			ft = cmp.Or(seen.FieldType(name), value.StringType)
+		}
+		if ft.Dynamic() || !travels(ft) {
+			return nil, InexpressibleError(fmt.Sprintf("field %s needs one type that Spark reads from JSON, and has %s; a schema may give it one", value.Quote(name), ft))
+		}
+		t = t.WithField(name, ft)
+	}
+	if len(t.Fields) == 0 {
+		t = t.WithField("none", value.StringType)
+	}
+	return t, nil
+}
+
+func travels(t *value.Type) bool {
+	return t.Kind != value.Duration && (t.Key == nil || t.Key.Kind == value.String) && (t.Elem == nil || travels(t.Elem)) &&
+		!slices.ContainsFunc(t.Fields, func(f value.Field) bool { return !travels(f.Type) })
+}
+
+// native reports whether a stage runs as one of Spark's own operators.
+func native(s *engine.Stage) bool {
+	return s.Definition.Name() == "dedupe" || aggregates(s)
+}
+
+func aggregates(s *engine.Stage) bool { return s.Definition.Name() == "aggregate" }
+
+func (t *translation) query(q *engine.Query) (wire.Fields, error) {
+	first := q.Stages[0]
+	input, err := concrete(first.Input, t.inputs[first], first.Key...)
+	if err != nil {
+		return nil, err
+	}
+	if q.Time == proc.ProcessingTime && !slices.ContainsFunc(q.Stages, func(s *engine.Stage) bool { return !native(s) }) {
+		return nil, InexpressibleError("dropDuplicates and groupBy have no processing-time mode")
+	}
+	stages := make([]wire.Fields, len(q.Stages))
+	for i := range stages {
+		if stages[i], err = t.stage(q, i); err != nil {
+			return nil, err
+		}
+	}
+	fields := wire.Fields{"input": input.String(), "stages": stages, "time": q.Time, "eventTime": q.EventTime, "outputMode": q.OutputMode, "delay": forever}
+	if q.AutoWatermark {
+		fields["delay"] = q.Delay
+	}
+	return fields, nil
+}
+
+func (t *translation) stage(q *engine.Query, i int) (fields wire.Fields, err error) {
+	s := q.Stages[i]
+	if t.outputs[s], err = concrete(s.Output, t.outputs[s]); err != nil {
+		return nil, err
+	}
+	name := s.Definition.Name()
+	paramsType, _ := s.Definition.Source().Params()
+	typed, _ := value.Coerce(s.Params, paramsType) // the plan has read them so
+	given := value.Value{}
+	for j := range s.Params.Items() {
+		param := s.Params.Type().Fields[j].Name
+		x, _ := typed.Field(param)
+		given = value.With(given, param, x)
+	}
+	fields = wire.Fields{
+		"name": name, "python": guest.IsPython(name), "params": given, "key": s.Key, "eventTime": s.EventTime, "delay": q.Delay,
+		"output": t.outputs[s].String(), "outputEventTime": "",
+	}
+	if native(s) {
+		return fields, nativeStage(fields, wire.Message{Value: typed}, s)
+	}
+	if s.Options.TakeLateRows || s.Options.EveryKey {
+		return nil, InexpressibleError(guest.ErrNotOnSpark.Error())
+	}
+	if q.Time == proc.EventTime && !s.Query.Last {
+		next := q.Stages[i+1].EventTime
+		if ft := t.outputs[s].FieldType(next); ft == nil || ft.Kind != value.Time {
+			return nil, InexpressibleError(fmt.Sprintf("stage %s must emit the timestamp %s for the next", s.Name, value.Quote(next)))
+		}
+		fields["outputEventTime"] = next
+	}
+	if q == t.Query && i == q.InitialStage() && len(t.Seed.Initial) > 0 {
+		initial, err := concrete(s.Initial, infer(nil, t.Seed.Initial))
+		if err != nil {
+			return nil, err
+		}
+		fields["initial"], fields["initialRows"] = initial.String(), jsonRows(t.Seed.Initial)
+	}
+	return fields, nil
+}
+
+// sqlMeasure matches what means the same in expr and in SQL.
+var sqlMeasure = regexp.MustCompile(`^\s*\w+\s*\(([\w\s+*-]*)\)\s*$`)
+
+func nativeStage(fields wire.Fields, params wire.Message, s *engine.Stage) error {
+	if aggregates(s) && !s.Query.Last {
+		return InexpressibleError("a stage after aggregate would get the window's own event time there, not a field's")
+	}
+	fields["withinWatermark"] = params.Int("withinWatermark") != 0
+	for _, name := range []string{"window", "slide", "gap"} {
+		fields[name] = params.Get(name).Int()
+	}
+	compute := []wire.Fields{}
+	for pair := range slices.Chunk(params.Get("compute").Items(), 2) {
+		sql := pair[1].Text()
+		m := sqlMeasure.FindStringSubmatch(sql)
+		if m == nil {
+			return InexpressibleError(value.Quote(sql) + " has no certain translation into SQL")
+		}
+		if !wordCharacter.MatchString(m[1]) {
+			sql = "count(*)"
+		}
+		compute = append(compute, wire.Fields{"name": pair[0].Text(), "sql": sql})
+	}
+	if len(compute) == 0 {
+		compute = append(compute, wire.Fields{"name": "count", "sql": "count(*)"})
+	}
+	fields["compute"] = compute
+	return nil
+}
+
+var wordCharacter = regexp.MustCompile(`\w`)
+
+func jsonRows(rows []value.Value) []string {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = row.String()
+	}
+	return lines
+}

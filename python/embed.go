@@ -1,0 +1,14 @@
+// Package python embeds the Python package in this folder into twsrun's binary.
+// It has no Go API.
+package python
+
+import (
+	"embed"
+
+	"github.com/twsrun/twsrun/internal/pyproc"
+)
+
+//go:embed twsrun/*.py
+var files embed.FS
+
+func init() { pyproc.Package = files }

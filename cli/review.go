@@ -1,0 +1,234 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/twsrun/twsrun/internal/golden"
+	"github.com/twsrun/twsrun/internal/report"
+	"github.com/twsrun/twsrun/internal/result"
+	"github.com/twsrun/twsrun/internal/session"
+)
+
+const reviewHelp = `Review runs the scenarios and shows each difference from a golden. On a terminal
+it asks what to do with each. Otherwise it prints them with ids for -approve.
+
+An approval is of exactly what was shown, and waits in .twsrun/ for a day.
+` + "`twsrun -update`" + ` then writes the golden. A scenario whose own expectations
+fail cannot be approved.`
+
+type review struct {
+	common
+	options    session.Options
+	ids        []string
+	by, reason string
+
+	text        *report.Text
+	differences []*result.Result
+	approved    int
+}
+
+func reviewCommand(a *app, flags *flag.FlagSet) func([]string) error {
+	v := &review{}
+	v.declare(flags)
+	v.declareJobs(flags)
+	v.declareCI(flags)
+	declareChecks(flags, &v.options.Checks)
+	list(flags, &v.ids, "approve", "approve the differences with this `ID`; it may be repeated")
+	flags.StringVar(&v.reason, "reason", "", "`TEXT` that says why the difference is right; it is kept in the golden")
+	flags.StringVar(&v.by, "by", "", "the approver's `NAME` (default: git's user.name)")
+	return func(paths []string) error {
+		switch {
+		case v.ids != nil && v.inCI():
+			return errInCI
+		case v.ids != nil && strings.Trim(v.reason, ". \t\n") == "":
+			return usagef("-approve needs -reason, which says why the difference is right")
+		}
+		return v.review(a, paths)
+	}
+}
+
+func (v *review) review(a *app, paths []string) error {
+	failing, err := v.gather(a, paths)
+	if err != nil {
+		return err
+	}
+	switch {
+	case v.ids != nil:
+		err = v.approveByID()
+	case len(v.differences) == 0:
+		fmt.Println("no golden to review")
+	case isTerminal(os.Stdin) && isTerminal(os.Stdout) && !v.inCI():
+		err = v.ask()
+	default:
+		v.list(paths)
+	}
+	if v.approved > 0 {
+		show("%s approved; to write, run: %s", report.Count(v.approved, "golden"), v.commandLine("-update", paths))
+	}
+	if n := failing.Failed + failing.Invalid; err == nil && n > 0 {
+		show("%s above cannot be approved; mend the code or the scenario", report.Count(n, "failure"))
+		return exit(failing.ExitCode())
+	}
+	return err
+}
+
+// gather runs the scenarios, and shows and counts the failures that no review can settle.
+func (v *review) gather(a *app, paths []string) (failing result.Summary, err error) {
+	sel, err := a.selectFiles(paths)
+	if err != nil {
+		return failing, err
+	}
+	v.text = report.NewText(os.Stdout, report.TextOptions{Color: v.colored(), WholeDiff: true})
+	v.options.Run, v.options.Timeout = v.run, v.timeout
+	ctx, stop := interruptible()
+	defer stop()
+	var all result.Summary
+	err = runAll(ctx, sel, v.options, v.jobs, func(r *result.Result) {
+		if all.Add(r); r.Golden != nil {
+			v.differences = append(v.differences, r)
+		} else if r.Bad() {
+			failing.Add(r)
+			v.text.Add(r)
+		}
+	})
+	if err == nil && all.Passed+all.Failed+all.Invalid == 0 {
+		err = nothingToRun(len(sel.Files), all.Skipped)
+	}
+	return failing, err
+}
+
+func (v *review) groupID() string {
+	items := make([]*golden.Item, len(v.differences))
+	for i, r := range v.differences {
+		items[i] = r.Golden
+	}
+	return golden.GroupID(items)
+}
+
+func (v *review) show(i int) {
+	r := v.differences[i]
+	show("[%d/%d] %s  %s  id %s", i+1, len(v.differences), r.Golden.Verdict, report.Title(r), r.Golden.ID())
+	v.text.Body(r)
+	v.text.Flush()
+	if a, err := r.Golden.Approved(time.Now()); err == nil {
+		show("  approved already by %s: %s", a.By, a.Reason)
+	}
+	fmt.Println()
+}
+
+func (v *review) list(paths []string) {
+	for i := range v.differences {
+		v.show(i)
+	}
+	fmt.Println("To approve all of the above (or only one, with its own id), run:")
+	show("  %s -approve %s -reason \"...\"", v.commandLine("review", paths), v.groupID())
+}
+
+func (v *review) approveByID() error {
+	chosen := map[*result.Result]bool{}
+	for _, id := range v.ids {
+		i := slices.IndexFunc(v.differences, func(r *result.Result) bool { return r.Golden.ID() == id })
+		switch {
+		case i >= 0:
+			chosen[v.differences[i]] = true
+		case len(v.differences) > 0 && id == v.groupID():
+			for _, r := range v.differences {
+				chosen[r] = true
+			}
+		default:
+			say(fmt.Sprintf("no difference has the id %s, so nothing is approved: the behaviour, the golden or the selection has changed since it was shown; review again", id))
+			return exit(result.ExitFailed)
+		}
+	}
+	for _, r := range v.differences {
+		if !chosen[r] {
+			continue
+		}
+		if err := v.approve(r.Golden); err != nil {
+			return err
+		}
+		show("approved %s (%s)", r.Golden.Path(), r.Golden.Verdict)
+	}
+	return nil
+}
+
+func (v *review) approve(item *golden.Item) error {
+	if v.by == "" {
+		name, _ := exec.Command("git", "-C", item.Store.Root, "config", "user.name").Output() // Approve tells if there is none
+		v.by = strings.TrimSpace(string(name))
+	}
+	err := item.Approve(golden.Approval{By: v.by, At: time.Now().UTC().Truncate(time.Second), Reason: v.reason})
+	if err == nil {
+		v.approved++
+	}
+	return err
+}
+
+var errQuit = errors.New("quit")
+
+func (v *review) ask() error {
+	in := bufio.NewScanner(os.Stdin)
+	prompt := func(text string) (string, error) {
+		if fmt.Print(report.Safe(text)); !in.Scan() {
+			fmt.Println()
+			return "", errQuit
+		}
+		return strings.TrimSpace(in.Text()), nil
+	}
+	for i, r := range v.differences {
+		v.show(i)
+		if err := v.decide(r.Golden, prompt); errors.Is(err, errQuit) {
+			break
+		} else if err != nil {
+			return err
+		}
+		fmt.Println()
+	}
+	return nil
+}
+
+func (v *review) decide(item *golden.Item, prompt func(string) (string, error)) error {
+	for {
+		answer, err := prompt("[a]pprove, [r]eject, [s]kip or [q]uit? ")
+		if err != nil {
+			return err
+		}
+		switch strings.ToLower(answer) {
+		case "a", "approve":
+			if err := v.askReason(prompt); err != nil {
+				return err
+			}
+			return v.approve(item)
+		case "r", "reject":
+			fmt.Println("rejected: the golden stays, and the scenario fails until the two agree")
+			return item.Reject()
+		case "s", "skip":
+			return nil
+		case "q", "quit":
+			return errQuit
+		}
+	}
+}
+
+func (v *review) askReason(prompt func(string) (string, error)) error {
+	for question := "reason: "; ; question = "an approval needs a reason: " {
+		if v.reason != "" {
+			question = fmt.Sprintf("reason [%s]: ", v.reason)
+		}
+		answer, err := prompt(question)
+		if answer != "" {
+			v.reason = answer
+		}
+		if err != nil || v.reason != "" {
+			return err
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/twsrun/twsrun/internal/plan"
+	"github.com/twsrun/twsrun/internal/seed"
+	"github.com/twsrun/twsrun/internal/value"
+)
+
+const (
+	secretVar = "TWSRUN_SECRET"
+	seedHelp  = `Seed cuts a production extract down to a seed file. The names say the formats:
+.csv, .tsv, .json or .jsonl, each with or without .gz, or .parquet. OUTPUT must
+not exist yet. With no flags, the file is only converted.
+
+-mask takes its secret from the variable ` + secretVar + `. With one secret, equal
+values stay equal, in every file.`
+)
+
+func seedCommand(_ *app, flags *flag.FlagSet) func([]string) error {
+	c := seed.Cut{Input: seed.Spec{Type: value.RowType}, From: math.MinInt64, To: math.MaxInt64}
+	instant := func(to *int64) func(string) error {
+		return func(s string) (err error) {
+			*to, err = value.ParseInstant(s)
+			return err
+		}
+	}
+	flags.StringVar(&c.TimeField, "time", "", "the `FIELD` that holds each row's time")
+	flags.Func("from", "keep rows at or after `INSTANT`", instant(&c.From))
+	flags.Func("to", "keep rows before `INSTANT`", instant(&c.To))
+	list(flags, &c.Key, "key", "the `FIELDS` of the key to sample by")
+	flags.Float64Var(&c.Sample, "sample", 1, "the `SHARE` of keys to keep, each with all its rows")
+	list(flags, &c.Mask, "mask", "replace these `FIELDS` by a keyed hash")
+	flags.Func("schema", "the types of some fields, as Spark `DDL`", func(s string) error {
+		t, err := value.ParseSchema(s)
+		if err == nil {
+			c.Input.Type = value.OpenStructOf(t.Fields...)
+		}
+		return err
+	})
+	choice(flags, &c.Input.Decimal, "decimal", "a CSV file's decimal mark", "auto", "point", "comma")
+	choice(flags, &c.Input.DateOrder, "date-order", "how a CSV file's dates are ordered", "auto", "dmy", "mdy")
+	return func(args []string) error {
+		for _, setting := range []*string{&c.Input.Decimal, &c.Input.DateOrder} {
+			if *setting == "auto" {
+				*setting = ""
+			}
+		}
+		switch c.Secret = []byte(os.Getenv(secretVar)); {
+		case len(args) != 2:
+			return usagef("name an input file and an output file")
+		case given(flags, "from", "to") != nil && c.TimeField == "":
+			return usagef("-from and -to need -time, the field that holds each row's time")
+		case !(c.Sample > 0 && c.Sample <= 1):
+			return usagef("-sample must be above 0 and at most 1, as in 0.05")
+		case len(given(flags, "sample", "key")) == 1:
+			return usagef("-sample and -key go together")
+		case c.Mask != nil && len(c.Secret) == 0:
+			return usagef("-mask needs a secret in the variable %s; without one, anyone could try values until the hash fits", secretVar)
+		case exists(args[1]):
+			return fmt.Errorf("%s is there already; remove it, or name another file", args[1])
+		}
+		c.Input.Path, c.Output = args[0], args[1]
+		return cut(c)
+	}
+}
+
+func cut(c seed.Cut) error {
+	var warnings plan.Warnings
+	var counts seed.Counts
+	var cutErr error
+	c.Input.Warn = warnings.Add
+	r, w := io.Pipe()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		counts, cutErr = c.Write(w)
+		w.CloseWithError(cutErr)
+	}()
+	err := replaceFile(c.Output, r)
+	r.CloseWithError(err)
+	<-done
+	for _, warning := range warnings.List() {
+		say("warning: " + warning)
+	}
+	if err = cmp.Or(cutErr, err); err == nil {
+		show("wrote %s: %d of %d rows", c.Output, counts.Kept, counts.Read)
+	}
+	return err
+}
+
+// replaceFile writes a file whole, or not at all.
+func replaceFile(path string, content io.Reader) error {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), atomic.WriteFile(path, content)); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o644)
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/twsrun/twsrun/internal/checkpoint"
+	"github.com/twsrun/twsrun/internal/inspect"
+	"github.com/twsrun/twsrun/internal/job"
+	"github.com/twsrun/twsrun/internal/report"
+	"github.com/twsrun/twsrun/internal/result"
+)
+
+const stateHelp = `State runs a scenario without judging it, and shows its state as Spark's state
+data source would. SCENARIO is a file or a scenario's name. If a step fails with
+an error, what is shown is the state before it.`
+
+func stateCommand(a *app, flags *flag.FlagSet) func([]string) error {
+	var c common
+	var save string
+	o := inspect.Options{Batch: -1}
+	c.declare(flags)
+	whole(flags, &o.Batch, "batch", "the state after batch `N` (default: the last)", 0)
+	whole(flags, &o.Other, "diff", "set the state after batch `M` beside it", 0)
+	flags.StringVar(&o.Operator, "operator", "", "only this stage, by `NAME` or number")
+	flags.StringVar(&o.Variable, "var", "", "only the state variable `NAME`")
+	flags.BoolVar(&o.Timers, "timers", false, "the timers, in place of state variables")
+	flags.BoolVar(&o.Whole, "whole", false, "each list and map in one row, not flattened")
+	flags.StringVar(&o.Where, "where", "", "only rows for which the `EXPR` over the columns is true")
+	flags.StringVar(&save, "save", "", "write a checkpoint to `FILE`, for seed.checkpoint")
+	choice(flags, &o.Format, "format", "the format", "table", "json", "csv")
+	modes := map[inspect.Mode]*bool{
+		inspect.Metadata: flags.Bool("metadata", false, "the operators and their state variables"),
+		inspect.Changes:  flags.Bool("changes", false, "what each batch changed"),
+		inspect.Progress: flags.Bool("progress", false, "each batch's rows, late rows, watermark and state size"),
+	}
+	return func(args []string) error {
+		if err := errors.Join(
+			exclusive(flags, "metadata", "changes", "progress", "diff", "save"), exclusive(flags, "metadata", "progress", "save", "var", "timers"),
+			exclusive(flags, "save", "operator"), exclusive(flags, "save", "where"),
+		); err != nil {
+			return err
+		}
+		modes[inspect.Diff], modes[inspect.Save] = new(given(flags, "diff") != nil), new(save != "")
+		for mode, on := range modes {
+			if *on {
+				o.Mode = mode
+			}
+		}
+		text, err := a.inspect(args, &c, o)
+		switch {
+		case err != nil:
+			return err
+		case save != "":
+			return saveCheckpoint(save, text)
+		}
+		_, err = io.WriteString(os.Stdout, text)
+		return err
+	}
+}
+
+func (a *app) inspect(args []string, c *common, o inspect.Options) (string, error) {
+	req, err := selectOne(args, c.run)
+	if err != nil {
+		return "", err
+	}
+	if err := a.withProcessors(req.File.Root); err != nil {
+		return "", err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	req.Op, req.Inspect, req.Options.Timeout = job.Inspect, o, c.timeout
+	crew := newCrew(1)
+	reply, err := crew.workers[0].Do(ctx, req)
+	if crew.close(); err != nil {
+		return "", err
+	}
+	r := reply.Result
+	if !r.Bad() {
+		r.Printed = ""
+	}
+	fmt.Fprint(os.Stderr, report.Explain(r, nil))
+	switch {
+	case r.Status == result.Invalid:
+		return "", exit(result.ExitInvalid)
+	case reply.Inspect.Err != "":
+		return "", errors.New(reply.Inspect.Err)
+	case reply.Inspect.Text == "":
+		return "", exit(result.ExitFailed)
+	case r.Bad():
+		say("the scenario stopped there, and this is its state before that")
+	}
+	return reply.Inspect.Text, nil
+}
+
+func saveCheckpoint(path, text string) error {
+	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !checkpoint.Is(old) {
+		return fmt.Errorf("%s is there and is no checkpoint; name another file", path)
+	}
+	err := replaceFile(path, strings.NewReader(text))
+	if err == nil {
+		show("wrote %s", path)
+	}
+	return err
+}

@@ -100,7 +100,7 @@ class Driver:
         self._spark.conf.set("spark.sql.streaming.noDataMicroBatches.enabled", m["noDataBatches"])
         self._spark.conf.set(f"{_STATE}.encodingFormat", "avro" if m["avro"] else "unsaferow")
         strings = self._jvm.org.apache.spark.sql.Encoders.STRING()
-        self._source = self._streaming.runtime.MemoryStream.apply(1, self._spark._jsparkSession, strings)
+        self._source = self._streaming.runtime.MemoryStream.apply(self._spark._jsparkSession, 1, strings)
 
     def _start(self, m: Message) -> Message:
         """Starts or resumes the query. Its first trigger is not held back."""

@@ -40,9 +40,9 @@ func (r *remote) ask(op string, fields wire.Fields) value.Value {
 }
 
 func (r *remote) Declare(v proc.Variable) int {
-	fields := wire.Fields{"name": v.Name, "kind": string(v.Kind), "schema": StoredType(v.Type).String(), "ttl": v.TTL}
+	fields := wire.Fields{"name": v.Name, "kind": string(v.Kind), "schema": columns(v.Type), "ttl": v.TTL}
 	if v.Key != nil {
-		fields["keySchema"] = StoredType(v.Key).String()
+		fields["keySchema"] = columns(v.Key)
 	}
 	r.send("declare", fields)
 	r.variables = append(r.variables, v)

@@ -1,6 +1,8 @@
 package guest
 
 import (
+	"strings"
+
 	"github.com/twsrun/twsrun/internal/jsonvalue"
 	"github.com/twsrun/twsrun/internal/value"
 	"github.com/twsrun/twsrun/internal/wire"
@@ -19,6 +21,15 @@ func StoredType(t *value.Type) *value.Type {
 	default:
 		return value.StructOf(value.Field{Name: "value", Type: t})
 	}
+}
+
+// columns returns StoredType as a list of columns, the only DDL that Spark takes for state.
+func columns(t *value.Type) string {
+	var list []string
+	for _, f := range StoredType(t).Fields {
+		list = append(list, "`"+strings.ReplaceAll(f.Name, "`", "``")+"` "+f.Type.String())
+	}
+	return strings.Join(list, ", ")
 }
 
 func toStored(x value.Value, t *value.Type) value.Value {

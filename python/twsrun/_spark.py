@@ -8,7 +8,6 @@ import tempfile
 import threading
 from typing import Any
 
-from pyspark.errors import StreamingQueryException
 from pyspark.java_gateway import ensure_callback_server_started
 from pyspark.sql import DataFrame, SparkSession
 
@@ -60,10 +59,7 @@ class Driver:
         self._checkpoint = ""
 
     def handle(self, m: Message) -> Any:
-        try:
-            return getattr(self, "_" + m["op"])(m)
-        except StreamingQueryException as e:
-            raise UsageError(f"Spark failed the query: {e}") from None
+        return getattr(self, "_" + m["op"])(m)
 
     def close(self) -> None:
         self._stop({})
@@ -135,8 +131,7 @@ class Driver:
         """Waits for the trigger to end, and describes its batch if it ran one."""
         while not self._gate.waiting.wait(0.1):
             if not self._query.isActive():
-                self._query.awaitTermination()  # raises what ended it
-                raise UsageError("Spark stopped the query")
+                raise UsageError(f"Spark failed the query: {self._cause()}")
         latest = self._sink.latestBatchId()
         if latest.isEmpty() or latest.get() == self._seen:
             return {}
@@ -152,6 +147,15 @@ class Driver:
         ]
         watermark = progress.get("eventTime", {}).get("watermark", "0")
         return {"batch": {"id": self._seen, "output": output, "watermark": watermark, "operators": operators}}
+
+    def _cause(self) -> str:
+        """Returns the innermost message of what ended the query. The outer ones only quote its plan."""
+        if self._query.exception().isEmpty():
+            return "it was stopped"
+        error = self._query.exception().get()
+        while (inner := error.getCause()) and inner.getMessage():
+            error = inner
+        return str(error.getMessage()).strip()
 
     def _stop(self, m: Message) -> None:
         """Stops the query, and may then lose a batch's commit."""

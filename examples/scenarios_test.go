@@ -1,0 +1,12 @@
+package examples_test
+
+import (
+	"testing"
+
+	"github.com/twsrun/twsrun/twstest"
+
+	_ "example.com/twsrun-examples/downtime"
+	_ "example.com/twsrun-examples/fraud"
+)
+
+func TestScenarios(t *testing.T) { twstest.Run(t, "scenarios") }

@@ -15,6 +15,7 @@ steps:
         count: 3000
         keys: 8
         skew: 1.2
+        start: 2025-03-01 09:00:00
         interval: 200ms
         disorder: 50s
         fields: {ms: 5 + randInt(200)}

@@ -1,6 +1,9 @@
 package job_test
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestUpgrades(t *testing.T) {
 	const old = "keeps-v1\nseed: {state: {held: {a: {a: 7, b: x}}}}"
@@ -30,14 +33,18 @@ func TestCrashes(t *testing.T) {
 }
 
 func TestEventTimeOfALaterStage(t *testing.T) {
-	try(t, []trial{{"windows of windows", `
+	const yaml = `
 time: event
 eventTime: t
 pipeline:
 - {processor: aggregate, name: tens, params: {window: 10s}}
-- {processor: aggregate, name: minutes, eventTime: start, params: {window: 1m, compute: {total: sum(count)}}}
+- {processor: aggregate, name: minutes, eventTime: %s, params: {window: 1m, compute: {total: sum(count)}}}
 steps:
 - batch: [{key: a, t: 1s}, {key: a, t: 2s}, {key: a, t: 11s}]
 - {watermark: 1m, expect: {output: [{key: a, start: 0, end: 1m, total: 3}], stateRows: 0}}
-`, passes, ""}})
+`
+	try(t, []trial{
+		{"a window's end", fmt.Sprintf(yaml, "end"), passes, ""},
+		{"its start is behind the watermark", fmt.Sprintf(yaml, "start"), fails, "older than the watermark"},
+	})
 }

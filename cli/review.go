@@ -71,10 +71,10 @@ func (v *review) review(a *app, paths []string) error {
 		v.list(paths)
 	}
 	if v.approved > 0 {
-		show("%s approved; to write, run: %s", report.Count(v.approved, "golden"), v.commandLine("-update", paths))
+		show("%s approved; to write, run: %s", result.Count(v.approved, "golden"), v.commandLine("-update", paths))
 	}
 	if n := failing.Failed + failing.Invalid; err == nil && n > 0 {
-		show("%s above cannot be approved; mend the code or the scenario", report.Count(n, "failure"))
+		show("%s above cannot be approved; mend the code or the scenario", result.Count(n, "failure"))
 		return exit(failing.ExitCode())
 	}
 	return err

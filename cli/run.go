@@ -151,7 +151,7 @@ func (f *runFlags) reporters(paths []string) (reporters []report.Reporter) {
 	}
 	text := report.NewText(os.Stdout, report.TextOptions{Color: f.colored(), WholeDiff: f.Verbose, Rerun: rerun, Advice: func(n int) string {
 		return fmt.Sprintf("%s to review: if the difference is meant, run `%s`, then `%s`",
-			report.Count(n, "golden"), f.commandLine("review", paths), f.commandLine("-update", paths))
+			result.Count(n, "golden"), f.commandLine("review", paths), f.commandLine("-update", paths))
 	}})
 	if f.format == "github" {
 		return append(reporters, report.GitHub{Text: text, Workspace: os.Getenv("GITHUB_WORKSPACE")})

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -53,6 +54,9 @@ func (r *recording) stateTables(s *engine.Snapshot, stages []int) (tables []*tab
 				add(&stage.Variables[j], v.Name)
 			}
 		}
+	}
+	if names == nil && tables == nil {
+		return nil, errors.New("the processor declares no state variable; -timers and -progress show what else there is")
 	}
 	if tables == nil {
 		return nil, suggest.Listing("state variable", r.Variable, names)

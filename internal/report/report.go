@@ -60,14 +60,6 @@ func Safe(s string) string {
 	return strings.ReplaceAll(s, "##[", `##\u005b`)
 }
 
-// Count returns "1 golden" or "2 goldens".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func summaryLine(s result.Summary) string {
 	line := fmt.Sprintf("%d passed, %d failed", s.Passed, s.Failed+s.Invalid)
 	if s.Skipped > 0 {

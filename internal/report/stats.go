@@ -22,7 +22,7 @@ func (t *Text) stats(s *result.Stats) {
 		row(name, "p50 %s, p95 %s, p99 %s, max %s", show(p.P50), show(p.P95), show(p.P99), show(p.Max))
 	}
 	row("rows", "%d in, %d out, %d late, in %d micro-batches", s.RowsIn, s.RowsOut, s.Late, s.Batches)
-	row("at their peak", "%s, %s", Count(s.PeakStateRows, "state row"), Count(s.PeakTimers, "timer"))
+	row("at their peak", "%s, %s", result.Count(s.PeakStateRows, "state row"), result.Count(s.PeakTimers, "timer"))
 	if s.HasTime {
 		percentiles("event-time lag", s.Lag, func(d time.Duration) string { return value.FormatDuration(d.Milliseconds()) })
 	}

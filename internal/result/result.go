@@ -4,6 +4,7 @@ package result
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -125,4 +126,12 @@ func (s Summary) ExitCode() int {
 // GoldenProblem returns the problem that a difference from a golden is.
 func GoldenProblem(item *golden.Item, pos source.Pos) Problem {
 	return Problem{Pos: pos, Verdict: item.Verdict, Title: "golden " + string(item.Verdict) + ": " + item.Why, Diff: item.Diff()}
+}
+
+// Count returns "1 golden" or "2 goldens".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

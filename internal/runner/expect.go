@@ -79,7 +79,7 @@ func (x *run) checkRows(title string, rows *plan.Rows, got []value.Value, o matc
 	}
 	p := result.Problem{Pos: rows.Pos, Title: title, Details: describeRows(r, want, got, o.Subset)}
 	if len(want) != len(got) && !o.Subset {
-		p.Title += fmt.Sprintf(": want %s, got %d", count(len(want), "row"), len(got))
+		p.Title += fmt.Sprintf(": want %s, got %d", result.Count(len(want), "row"), len(got))
 	}
 	var wanted []value.Value
 	for _, i := range r.Missing {
@@ -99,13 +99,6 @@ func (x *run) checkRows(title string, rows *plan.Rows, got []value.Value, o matc
 		p.Reasons = append(p.Reasons, x.step.clues.fired...)
 	}
 	x.fail(p)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func describeRows(r match.Result, want, got []value.Value, subset bool) (lines []string) {

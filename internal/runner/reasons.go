@@ -7,6 +7,7 @@ import (
 
 	"github.com/twsrun/twsrun/internal/engine"
 	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/result"
 	"github.com/twsrun/twsrun/internal/value"
 )
 
@@ -78,7 +79,7 @@ func (x *run) movedBy(watermark int64) string {
 func (x *run) whyOther() []string {
 	reasons := slices.Concat(x.whyNoBatch(), x.step.clues.late, x.step.clues.expired)
 	if more := x.step.late - len(x.step.clues.late); more > 0 {
-		reasons = append(reasons, "and "+count(more, "more late row"))
+		reasons = append(reasons, "and "+result.Count(more, "more late row"))
 	}
 	return reasons
 }

@@ -34,7 +34,8 @@ func (f File) GoldenName(scenario string, oneOf bool) (string, error) {
 	if safe != plain || len(safe) > maxNameLength || reserved.MatchString(safe) {
 		// Something was lost, so a digest keeps different names apart.
 		sum := sha256.Sum256([]byte(scenario))
-		safe = strings.TrimPrefix(fmt.Sprintf("%.*s-%x", maxNameLength-9, safe, sum[:4]), "-")
+		words := strings.FieldsFunc(safe[:min(len(safe), maxNameLength-9)], func(r rune) bool { return r == '-' })
+		safe = strings.Join(append(words, fmt.Sprintf("%x", sum[:4])), "-")
 	}
 	return f.Stem + "/" + safe, nil
 }

@@ -1,4 +1,6 @@
-package cli_test
+// Package e2e tests twsrun from outside, as a user runs it. The tests are here
+// and not in cli, so that users' modules need none of their dependencies.
+package e2e
 
 import (
 	"encoding/json"

@@ -76,6 +76,9 @@ func (s Store) rebase(item *Item) error {
 		item.Base, item.BaseLabel = ours.Body, "our side of the conflict"
 	}
 	item.Why += "; leave them, and review will write the next version"
+	if item.Base == item.Body { // so no diff will name it
+		item.Why += ". This run agrees with " + item.BaseLabel
+	}
 	return err
 }
 

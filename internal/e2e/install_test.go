@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/twsrun/twsrun/internal/testing/needs"
+	"github.com/twsrun/twsrun/internal/version"
+)
+
+// install builds twsrun from a checkout, and takes a new module to its first
+// passing scenario as the README does.
+func install(f *folder, checkout string) (shop *folder, twsrun string) {
+	f.Helper()
+	f = f.with("GOFLAGS=-buildvcs=false", "GOWORK=off", "GOBIN="+f.path("bin"))
+	f.run(0, "go", "install", "-C", checkout, "./cmd/twsrun")
+	f.must(os.Mkdir(f.path("shop"), 0o700))
+	shop, twsrun = f.in("shop"), f.path("bin/twsrun")
+	shop.contains(shop.run(2, twsrun, "init"), "go mod init")
+	shop.run(0, "go", "mod", "init", "example.com/shop")
+	shop.contains(shop.run(0, twsrun, "init"), "go mod edit -replace")
+	shop.contains(shop.run(2, twsrun), "go mod edit -replace")
+	shop.run(0, "go", "mod", "edit", "-replace", version.Module+"="+checkout)
+	shop.run(0, "go", "mod", "tidy")
+	shop.contains(shop.run(0, twsrun, "scenarios/"), "1 passed, 0 failed")
+	return shop, twsrun
+}
+
+func thisCheckout(t *testing.T) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds programs")
+	}
+	t.Parallel()
+	dir, err := filepath.Abs(repository)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestInstallFromAClone(t *testing.T) {
+	checkout, git := thisCheckout(t), needs.Program(t, "git")
+	if _, err := os.Stat(filepath.Join(checkout, ".git")); err != nil {
+		t.Skip("this is no git checkout")
+	}
+	f := newFolder(t)
+	f.run(0, git, "clone", "-q", "file://"+filepath.ToSlash(checkout), "clone")
+	install(f, f.path("clone"))
+}
+
+func TestAUsersOwnModule(t *testing.T) {
+	shop, twsrun := install(newFolder(t), thisCheckout(t))
+	module := shop.read("go.mod") + shop.read("go.sum")
+	shop.contains(shop.run(0, twsrun, "list"), "total\n", "limit long = 100", "sum: value state of long")
+	shop.contains(shop.run(0, "go", "tool", "twsrun"), "1 passed")
+
+	const processor, right = "processors/total.go", "sum += row.Amount"
+	shop.replace(processor, right, "sum -= row.Amount")
+	shop.contains(shop.run(1, twsrun), "sum: want 30, got -30")
+	shop.contains(shop.run(0, twsrun, "init"), "kept    twsrun.yaml")
+	shop.replace(processor, "sum -= row.Amount", "sum += row.Amuont")
+	shop.contains(shop.run(2, twsrun), "total.go:", "row.Amuont undefined")
+	shop.replace(processor, "sum += row.Amuont", right)
+
+	shop.contains(shop.with("PATH=").run(2, twsrun), "install Go")
+	if entries, _ := os.ReadDir(shop.dir); len(entries) != 6 || shop.read("go.mod")+shop.read("go.sum") != module {
+		t.Errorf("a run changed the module, which has %v", entries)
+	}
+
+	shop.write("cmd/check/main.go", `package main
+import ("github.com/twsrun/twsrun/cli"; _ "example.com/shop/processors")
+func main() { cli.Main() }`)
+	shop.run(0, "go", "build", "-o", "check.exe", "./cmd/check")
+	shop.contains(shop.with("PATH=").run(0, shop.path("check.exe")), "1 passed")
+	shop.contains(shop.with("TWSRUN_LAUNCHER=v0.0.1").run(0, shop.path("check.exe")), "the installed twsrun is v0.0.1", "go tool twsrun")
+
+	shop.run(0, "go", "mod", "edit", "-droptool", version.Module+"/cmd/twsrun")
+	shop.contains(shop.run(2, twsrun), "go mod edit -tool")
+}
+
+func TestGoTestGivesTheRunnersVerdict(t *testing.T) {
+	checkout := thisCheckout(t)
+	f := newFolder(t).with("GOWORK=off")
+	f.copy("examples", ".")
+	f.run(0, "go", "mod", "edit", "-replace", version.Module+"="+checkout)
+	goTest := func(f *folder, code int, args ...string) string {
+		return f.run(code, append([]string{"go", "test", "-count=1", "-vet=off"}, args...)...)
+	}
+	f.contains(goTest(f, 0, "-v", "./..."), "--- PASS: TestScenarios/device-downtime")
+
+	f.replace("goldens/device-downtime.golden", "pump", "pomp")
+	f.contains(goTest(f, 1, "."), "--- FAIL: TestScenarios/device-downtime", "golden edited", "twsrun review")
+	goTest(f, 0, "-run", "/card-velocity", ".")
+
+	const fixture = "downtime/testdata/regular.golden"
+	f.replace(fixture, "pump", "pomp")
+	goTest(f, 1, "./downtime")
+	f.contains(goTest(f.with("CI=true"), 1, "./downtime", "-update"), "cannot be updated in CI")
+	f.contains(f.read(fixture), "pomp")
+	if goTest(f, 0, "./downtime", "-update"); strings.Contains(f.read(fixture), "pomp") {
+		t.Error("-update left the fixture as it was")
+	}
+}
+
+func TestTwsImportsNoOtherModule(t *testing.T) {
+	checkout := thisCheckout(t)
+	modules := newFolder(t).run(0, "go", "list", "-C", checkout, "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./tws")
+	if others := strings.TrimSpace(strings.ReplaceAll(modules, version.Module, "")); others != "" {
+		t.Errorf("tws imports %s", others)
+	}
+}

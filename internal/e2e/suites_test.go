@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"gopkg.in/yaml.v3"
+
+	"github.com/twsrun/twsrun/twstest"
+)
+
+func TestTheExampleSuite(t *testing.T) { twstest.Run(t, filepath.Join(repository, "scenarios")) }
+
+func TestShardsAreStableCompleteAndDisjoint(t *testing.T) {
+	f := newFolder(t)
+	add := func(from, to int) {
+		for i := from; i < to; i++ {
+			f.write(fmt.Sprintf("scenarios/s%d.yaml", i), "processor: top-k\ngolden: false\nsteps: [{batch: [], expect: {output: []}}]")
+		}
+	}
+	shards := func() map[string]int {
+		of := map[string]int{}
+		for shard := 1; shard <= 3; shard++ {
+			for line := range strings.Lines(f.run(0, "twsrun", "-shard", fmt.Sprint(shard, "/3"))) {
+				if name, ok := strings.CutPrefix(line, "ok "); ok && of[name] != 0 {
+					t.Errorf("%s ran twice", name)
+				} else if ok {
+					of[name] = shard
+				}
+			}
+		}
+		return of
+	}
+	add(0, 20)
+	before := shards()
+	add(20, 30)
+	after := shards()
+	if len(before) != 20 || len(after) != 30 {
+		t.Errorf("%d of 20 ran, and then %d of 30", len(before), len(after))
+	}
+	for name, shard := range before {
+		if after[name] != shard {
+			t.Errorf("%s moved when others were added", name)
+		}
+	}
+}
+
+// asEditorsRead returns a YAML value as JSON data, with timestamps left as text.
+func asEditorsRead(n *yaml.Node) (any, error) {
+	var plain func(*yaml.Node, bool)
+	plain = func(n *yaml.Node, key bool) {
+		if n.Tag == "!!timestamp" || key && n.Tag != "!!merge" || strings.Contains(".nan .inf -.inf", n.Value) && n.Tag == "!!float" {
+			n.Tag = "!!str"
+		}
+		for i, child := range n.Content {
+			plain(child, n.Kind == yaml.MappingNode && i%2 == 0)
+		}
+	}
+	plain(n, false)
+	var x any
+	if err := n.Decode(&x); err != nil {
+		return nil, err
+	}
+	data, err := json.Marshal(x)
+	if err != nil {
+		return nil, err
+	}
+	return jsonschema.UnmarshalJSON(bytes.NewReader(data))
+}
+
+func TestEveryScenarioFitsTheSchema(t *testing.T) {
+	f := newFolder(t)
+	f.write("schema.json", f.run(0, "twsrun", "schema"))
+	schema, err := jsonschema.NewCompiler().Compile(f.path("schema.json"))
+	f.must(err)
+	checked := 0
+	validate := func(text []byte) error {
+		for dec := yaml.NewDecoder(bytes.NewReader(text)); ; checked++ {
+			var doc yaml.Node
+			if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
+				return nil
+			}
+			x, err := asEditorsRead(&doc)
+			if err := errors.Join(err, schema.Validate(x)); err != nil {
+				return err
+			}
+		}
+	}
+	f.must(filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".yaml" || !slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "scenarios") {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		if err := errors.Join(err, validate(text)); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		return nil
+	}))
+	if checked < 290 {
+		t.Errorf("only %d scenarios were found", checked)
+	}
+	for _, bad := range []string{"steps: [{batch: [], expcet: {}}]", "{time: wall, steps: []}", "steps: [{batch: 3}]", "processor: top-k"} {
+		if validate([]byte(bad)) == nil {
+			t.Errorf("the schema accepts %s", bad)
+		}
+	}
+}

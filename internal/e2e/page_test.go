@@ -33,13 +33,14 @@ func (f *folder) open() *page {
 	f.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	f.Cleanup(cancel)
-	f.must(chromedp.Run(ctx, chromedp.Navigate("file://"+f.path("report.html"))))
+	f.must(chromedp.Do(ctx, chromedp.Navigate("file://"+f.path("report.html"))))
 	return &page{f, ctx}
 }
 
-func (p *page) eval(script string) (text string) {
+func (p *page) eval(script string) string {
 	p.Helper()
-	p.must(chromedp.Run(p.ctx, chromedp.Evaluate("String("+script+")", &text)))
+	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("String("+script+")"))
+	p.must(err)
 	return text
 }
 
@@ -57,12 +58,14 @@ func (p *page) has(selector string, want int) {
 
 func (p *page) press(keys string) {
 	p.Helper()
-	p.must(chromedp.Run(p.ctx, chromedp.KeyEvent(keys)))
+	p.must(chromedp.Do(p.ctx, chromedp.KeyEvent(keys)))
 }
 
 func (p *page) scheme(name string) (background string) {
 	p.Helper()
-	p.must(chromedp.Run(p.ctx, emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}})))
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}}
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	p.must(err)
 	return p.eval("getComputedStyle(document.body).backgroundColor")
 }
 
@@ -71,8 +74,8 @@ var screenshots = flag.String("screenshots", "", "write pictures of the page to 
 func (p *page) shoot(name string) {
 	p.Helper()
 	if *screenshots != "" {
-		var png []byte
-		p.must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot(&png)))
+		png, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+		p.must(err)
 		p.must(os.WriteFile(*screenshots+"/"+name+".png", png, 0o600))
 	}
 }
@@ -110,7 +113,7 @@ steps:
 		t.Error("the page looks the same in light and dark")
 	}
 	p.shoot("dark")
-	p.press("/ttl" + kb.Enter)
+	p.press("/" + kb.Backspace + "ttl" + kb.Enter) // unlike a keyboard, chromedp types a key that the page has handled
 	p.has("#list li", 1)
 	p.contains(p.text("h2"), "2-ttl.yaml")
 }

@@ -148,7 +148,7 @@ func (m *Module) goCommand(dir, verb string, args ...string) (string, error) {
 		return string(out), nil
 	}
 	message := strings.TrimSpace(stderr.String())
-	if slices.ContainsFunc([]string{"go.sum", "go.mod", "provides package " + version.Module}, func(s string) bool { return strings.Contains(message, s) }) {
+	if slices.ContainsFunc([]string{"go.sum", "go.mod", " package " + version.Module}, func(s string) bool { return strings.Contains(message, s) }) {
 		message += fmt.Sprintf("\nin %s, run:\n  %s", m.Dir, strings.Join(m.Setup(), "\n  "))
 	}
 	return "", fmt.Errorf("go %s failed (%w)\n%s", verb, err, message)

@@ -1,0 +1,55 @@
+// Command bench measures twsrun beside PySpark's TwsTester and other baselines,
+// on the same work in one run, and prints the tables of docs/performance.md.
+// Run it in the repository's root:
+//
+//	go run ./bench [-peer tws_tester.py] [-run REGEX]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"regexp"
+)
+
+var (
+	peer    = flag.String("peer", "", "the `path` of tws_tester.py, if pyspark does not have it")
+	python  = flag.String("python", "python3", "the interpreter that has pyspark")
+	pattern = flag.String("run", "", "only the benchmarks whose name matches `regex`")
+	rounds  = flag.Int("rounds", 5, "how many times each side runs; the median counts")
+)
+
+var benchmarks = []struct {
+	name string
+	run  func(*workspace)
+}{
+	{"replay", replay}, {"harness", calls}, {"idle", idleClock}, {"suite", manyScenarios}, {"growth", growth},
+	{"launcher", launcher}, {"python", pythonScenarios}, {"spark", onSpark},
+}
+
+func main() {
+	flag.Parse()
+	log.SetFlags(0)
+	selected := must(regexp.Compile(*pattern))
+	dir := must(os.MkdirTemp("", "twsrun-bench"))
+	w := newWorkspace(dir)
+	fmt.Println("| Work | twsrun | Baseline | Ratio | Target |\n|---|---|---|---|---|")
+	for _, b := range benchmarks {
+		if selected.MatchString(b.name) {
+			b.run(w.in(b.name))
+		}
+	}
+	check(os.RemoveAll(dir)) // after a failure it stays, to be looked at
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](x T, err error) T {
+	check(err)
+	return x
+}

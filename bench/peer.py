@@ -1,0 +1,69 @@
+"""Has PySpark's TwsTester do the work of a benchmark. Prints the seconds taken, then the result."""
+
+import argparse
+import importlib
+import json
+import runpy
+import sys
+import time
+import zlib
+from collections import defaultdict
+from itertools import islice
+from typing import Any
+
+from pyspark.sql import Row
+from rows import RunningCount, SessionTimeout
+
+# As in harness.go.
+KEYS_IN_BATCH = 1000
+BATCHES = 1000
+
+
+def find_tester(path: str | None) -> Any:
+    if path:
+        return runpy.run_path(path)["TwsTester"]
+    try:
+        return importlib.import_module("pyspark.sql.streaming.tws_tester").TwsTester
+    except ImportError:
+        sys.exit("TwsTester comes with pyspark 4.2; install that, or give the path of its tws_tester.py with -peer")
+
+
+def replay(tester: Any) -> str:
+    counts = {}
+    with open("seeds/events.jsonl") as lines:
+        while batch := list(islice(lines, 10_000)):
+            by_key = defaultdict(list)
+            for fields in map(json.loads, batch):
+                by_key[fields["key"]].append(Row(**fields))
+            for key, rows in by_key.items():
+                counts[key] = tester.test((key,), rows)[0][1]
+    return "key,value,partition_id\n" + "".join(f"{key},{counts[key]},0\n" for key in sorted(counts))
+
+
+def feed(tester: Any) -> tuple[float, str]:
+    batch = [((f"user-{i:07}",), [Row(value="x")]) for i in range(KEYS_IN_BATCH)]
+    took, checksum = 0.0, 0
+    for clock in range(1, BATCHES + 1):
+        began = time.perf_counter()
+        tester.setProcessingTime(clock)
+        output = [tester.test(key, rows) for key, rows in batch]
+        took += time.perf_counter() - began
+        checksum = zlib.crc32("".join(f"{row[0]}{row[1]}" for rows in output for row in rows).encode(), checksum)
+    return took, f"{checksum}\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("work", choices=["replay", "count", "session"])
+    parser.add_argument("--peer")
+    args = parser.parse_args()
+    tester = find_tester(args.peer)
+    if args.work == "replay":  # the caller times the whole process
+        took, result = 0.0, replay(tester(RunningCount()))
+    else:
+        processor = RunningCount() if args.work == "count" else SessionTimeout()
+        took, result = feed(tester(processor, timeMode="ProcessingTime"))
+    print(took, result, sep="\n", end="")
+
+
+main()

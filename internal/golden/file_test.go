@@ -1,0 +1,26 @@
+package golden
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func FuzzParse(f *testing.F) {
+	version := func(body string) string {
+		return File{2, digest("old"), digest(body), Approval{"a, b", time.Unix(0, 0), "why\n"}, body}.String()
+	}
+	ours, theirs := version("processor a\n\nstep 1\n"), version("processor b\n")
+	f.Add(ours)
+	f.Add("\ufeff" + strings.ReplaceAll(ours, "\n", "\r\n"))
+	f.Add("<<<<<<< ours\n" + ours + "||||||| base\n=======\n" + theirs + ">>>>>>> theirs\n")
+	f.Add("# twsrun golden, format 2\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = normalise(text)
+		for _, file := range intact(text) {
+			if again, err := parse(file.String()); err != nil || again != file || file.Version > highestStated(file.String()) {
+				t.Errorf("the history would keep %+v as %+v, %v", file, again, err)
+			}
+		}
+	})
+}

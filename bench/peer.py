@@ -36,12 +36,12 @@ def replay(tester: Any) -> str:
             for fields in map(json.loads, batch):
                 by_key[fields["key"]].append(Row(**fields))
             for key, rows in by_key.items():
-                counts[key] = tester.test((key,), rows)[0][1]
+                counts[key] = tester.test(key, rows)[0][1]
     return "key,value,partition_id\n" + "".join(f"{key},{counts[key]},0\n" for key in sorted(counts))
 
 
 def feed(tester: Any) -> tuple[float, str]:
-    batch = [((f"user-{i:07}",), [Row(value="x")]) for i in range(KEYS_IN_BATCH)]
+    batch = [(f"user-{i:07}", [Row(value="x")]) for i in range(KEYS_IN_BATCH)]
     took, checksum = 0.0, 0
     for clock in range(1, BATCHES + 1):
         began = time.perf_counter()

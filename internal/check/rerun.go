@@ -64,7 +64,9 @@ func (h History) rerun(o engine.Options) *Finding {
 	if err != nil {
 		return &Finding{Title: "the query does not start", Details: []string{err.Error()}}
 	}
+	clock := newWallClock()
 	for p := range h.Played {
+		clock.outwait(p.Batches)
 		original = slices.DeleteFunc(slices.Clone(p.Batches), func(b *engine.Batch) bool { return b.Lost })
 		var found *Finding
 		err := e.Do(p.Action, func(b *engine.Batch) {

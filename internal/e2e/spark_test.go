@@ -54,7 +54,7 @@ func TestPythonAndGoGiveOneTranscript(t *testing.T) {
 // These have timers, TTL, both watermarks, restarts and Spark's own operators.
 var conformanceSample = []string{
 	"timer-at-exactly-clock", "callback-deletes-other-due-timer", "ttl-refreshed-by-write", "restart-runs-no-batch-until-data",
-	"late-row-at-watermark-and-one-ms-after", "late-watermark-lag-without-no-data-batches", "sliding-uneven",
+	"late-row-at-watermark-and-one-ms-after", "late-watermark-lag-without-no-data-batches", "timer-list-in-none-mode", "sliding-uneven",
 }
 
 func TestOnRealSpark(t *testing.T) {

@@ -128,11 +128,12 @@ func (r *stageRun) Entries(v int) []value.Value {
 	return r.current.slots[v].pairs(r.store.clock)
 }
 
-var errNoTimers = errors.New("timers need the time mode processing or event, not none")
+// ErrNoTimers is the cause of a failure for a timer call without a time mode.
+var ErrNoTimers = errors.New("timers need the time mode processing or event, not none")
 
 func (r *stageRun) timed() bool {
 	if r.Query.Time == proc.NoTime {
-		r.Fail(errNoTimers)
+		r.Fail(ErrNoTimers)
 		return false
 	}
 	return r.keyed("using a timer")

@@ -33,7 +33,7 @@ func WholeType(v *proc.Variable) *value.Type {
 func (w Write) Check(q *Query) error {
 	if w.Variable == "" {
 		if q.Time == proc.NoTime {
-			return errNoTimers
+			return ErrNoTimers
 		}
 		return nil
 	}

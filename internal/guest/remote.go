@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/twsrun/twsrun/internal/engine"
 	"github.com/twsrun/twsrun/internal/proc"
 	"github.com/twsrun/twsrun/internal/value"
 	"github.com/twsrun/twsrun/internal/wire"
@@ -13,6 +14,7 @@ import (
 // remote is the proc.Host of a Go processor whose state is in another process.
 type remote struct {
 	conn      *wire.Conn
+	timeMode  string
 	times     proc.Times
 	variables []proc.Variable
 	err       error // the first thing that the running callback did wrong
@@ -138,6 +140,9 @@ func (r *remote) SetTimer(at int64)    { r.send("setTimer", wire.Fields{"at": at
 func (r *remote) DeleteTimer(at int64) { r.send("deleteTimer", wire.Fields{"at": at}) }
 
 func (r *remote) Timers() (timers []int64) {
+	if r.timeMode == proc.NoTime {
+		r.Fail(engine.ErrNoTimers) // PySpark would wait for ever for an answer
+	}
 	for _, at := range r.ask("timers", nil).Items() {
 		timers = append(timers, at.Int())
 	}

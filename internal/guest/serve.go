@@ -63,7 +63,7 @@ func (s *server) do(m wire.Message) (reply wire.Fields, err error) {
 		if op == "describe" {
 			return describe(stage), nil
 		}
-		s.instances[id] = &served{stage: stage, host: &remote{conn: s.conn}}
+		s.instances[id] = &served{stage: stage, host: &remote{conn: s.conn, timeMode: stage.Query.Time}}
 	}
 	in := s.instances[id]
 	if in == nil || in.Instance == nil && op != "open" {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"time"
 
 	"github.com/twsrun/twsrun/internal/check"
 	"github.com/twsrun/twsrun/internal/engine"
@@ -33,7 +32,6 @@ func (x *run) rerun() {
 		h.Played = x.playAgain()
 	}
 	if x.Checks == scenario.ChecksAll || x.Checks == scenario.ChecksQuick && !large {
-		awaitNextMillisecond()
 		x.report("", check.Rerun(h), source.Pos{})
 	}
 	for _, p := range x.Scenario.Properties {
@@ -50,12 +48,6 @@ func (x *run) rerun() {
 		}
 		x.report("not "+p.Value+": ", properties[p.Value](h, tries), p.Pos)
 	}
-}
-
-// awaitNextMillisecond makes sure that a processor which reads the wall clock
-// reads another time in the rerun.
-func awaitNextMillisecond() {
-	time.Sleep(time.Until(time.Now().Truncate(time.Millisecond).Add(time.Millisecond)))
 }
 
 // playAgain stands in for the record of a run that was too large to keep.

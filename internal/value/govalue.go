@@ -78,16 +78,7 @@ func (c *Codec) encodeReference(src reflect.Value, depth int) (Value, error) {
 		}
 		return OfList(items), nil
 	case c.op == opMap:
-		items := make([]Value, 0, 2*src.Len())
-		for k, e := range src.Seq2() {
-			key, keyErr := c.key.encode(addressable(k), nil, depth)
-			elem, err := c.elem.encode(addressable(e), nil, depth)
-			if err := errors.Join(keyErr, err); err != nil {
-				return Value{}, err
-			}
-			items = append(items, key, elem)
-		}
-		return OfMap(items), nil
+		return c.encodeMap(src, depth)
 	case src.IsNil():
 		return Value{}, nil
 	case c.op == opPointer:
@@ -95,6 +86,20 @@ func (c *Codec) encodeReference(src reflect.Value, depth int) (Value, error) {
 	default:
 		return fromGo(src.Interface(), depth)
 	}
+}
+
+// encodeMap is apart because its loop moves variables to the heap, at every call.
+func (c *Codec) encodeMap(src reflect.Value, depth int) (Value, error) {
+	items := make([]Value, 0, 2*src.Len())
+	for k, e := range src.Seq2() {
+		key, keyErr := c.key.encode(addressable(k), nil, depth)
+		elem, err := c.elem.encode(addressable(e), nil, depth)
+		if err := errors.Join(keyErr, err); err != nil {
+			return Value{}, err
+		}
+		items = append(items, key, elem)
+	}
+	return OfMap(items), nil
 }
 
 func addressable(v reflect.Value) reflect.Value {
@@ -153,7 +158,7 @@ func (c *Codec) Decode(v Value, dst reflect.Value) {
 	case opDynamic:
 		(*Dynamic)(dst.Addr().UnsafePointer()).v = v
 	case opInterface:
-		dst.Set(reflect.ValueOf(v.Go()))
+		*(*any)(dst.Addr().UnsafePointer()) = v.Go()
 	case opStruct:
 		items := v.Items()
 		for i := range c.fields {
@@ -212,6 +217,8 @@ func Encode[T any](c *Codec, x T) (Value, error) {
 		return OfFloat(*p), nil
 	case *time.Time:
 		return encodeTime(*p)
+	case *any:
+		return FromGo(*p)
 	}
 	escaping := x
 	return c.Encode(reflect.ValueOf(&escaping).Elem(), nil)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/twsrun/twsrun/internal/ci"
+	"github.com/twsrun/twsrun/internal/scenario"
 	"github.com/twsrun/twsrun/internal/suggest"
 	"github.com/twsrun/twsrun/internal/value"
 )
@@ -120,6 +121,7 @@ type common struct {
 	jobs    int
 	timeout time.Duration
 	color   string
+	checks  string
 	ci      bool
 }
 
@@ -140,6 +142,11 @@ func (c *common) declare(flags *flag.FlagSet) {
 func (c *common) declareJobs(flags *flag.FlagSet) {
 	c.jobs = runtime.GOMAXPROCS(0)
 	whole(flags, &c.jobs, "j", "work in `N` processes (default: one for each core)", 1)
+}
+
+func (c *common) declareChecks(flags *flag.FlagSet) {
+	choice(flags, &c.checks, "checks", "which scenarios to rerun with retries, checkpoints and partitions",
+		scenario.ChecksQuick, scenario.ChecksNone, scenario.ChecksAll)
 }
 
 func (c *common) declareCI(flags *flag.FlagSet) {

@@ -40,7 +40,7 @@ func reviewCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	v.declare(flags)
 	v.declareJobs(flags)
 	v.declareCI(flags)
-	declareChecks(flags, &v.options.Checks)
+	v.declareChecks(flags)
 	list(flags, &v.ids, "approve", "approve the differences with this `ID`; it may be repeated")
 	flags.StringVar(&v.reason, "reason", "", "`TEXT` that says why the difference is right; it is kept in the golden")
 	flags.StringVar(&v.by, "by", "", "the approver's `NAME` (default: git's user.name)")
@@ -87,7 +87,7 @@ func (v *review) gather(a *app, paths []string) (failing result.Summary, err err
 		return failing, err
 	}
 	v.text = report.NewText(os.Stdout, report.TextOptions{Color: v.colored(), WholeDiff: true})
-	v.options.Run, v.options.Timeout = v.run, v.timeout
+	v.options.Run, v.options.Timeout, v.options.Checks = v.run, v.timeout, v.checks
 	ctx, stop := interruptible()
 	defer stop()
 	var all result.Summary

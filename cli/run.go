@@ -32,16 +32,12 @@ type runFlags struct {
 	format, engine, junit, html string
 }
 
-func declareChecks(flags *flag.FlagSet, to *string) {
-	choice(flags, to, "checks", "which scenarios to rerun with retries, checkpoints and partitions", scenario.ChecksQuick, scenario.ChecksNone, scenario.ChecksAll)
-}
-
 func runCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	f := &runFlags{}
 	f.declare(flags)
 	f.declareJobs(flags)
 	f.declareCI(flags)
-	declareChecks(flags, &f.Checks)
+	f.declareChecks(flags)
 	flags.BoolVar(&f.Verbose, "v", false, "show transcripts, whole diffs and what processors print")
 	flags.BoolVar(&f.update, "update", false, "write the goldens that review has approved")
 	flags.BoolVar(&f.FailFast, "failfast", false, "stop at the first failure")
@@ -69,7 +65,7 @@ func runCommand(a *app, flags *flag.FlagSet) func([]string) error {
 		case f.update && (f.Spark || f.Against != ""):
 			return usagef("-update cannot be used with -against or -engine spark")
 		}
-		f.Run, f.Timeout, f.Timeline = f.run, f.timeout, f.html != ""
+		f.Run, f.Timeout, f.Checks, f.Timeline = f.run, f.timeout, f.checks, f.html != ""
 		return f.runScenarios(a, paths)
 	}
 }
@@ -114,7 +110,7 @@ func nothingToRun(files, skipped int) error {
 	case skipped > 0:
 		return errors.New("nothing to run: every scenario is skipped")
 	default:
-		return errors.New("nothing to run: no scenario is selected; -run matches the names of scenarios")
+		return errors.New("nothing to run: no scenario is selected; -run matches the names of scenarios, and a -shard of a small suite can be empty")
 	}
 }
 
@@ -164,6 +160,12 @@ func (c *common) commandLine(verb string, paths []string) string {
 	words := append([]string{program(), verb}, paths...)
 	if c.run != nil {
 		words = append(words, "-run", c.run.String())
+	}
+	if c.timeout != defaultTimeout {
+		words = append(words, "-timeout", c.timeout.String())
+	}
+	if c.checks != scenario.ChecksQuick {
+		words = append(words, "-checks", c.checks)
 	}
 	return shell.Join(words...)
 }

@@ -18,12 +18,10 @@ import (
 	"github.com/twsrun/twsrun/internal/suite"
 )
 
-var builtIn = []string{"aggregate", "dedupe", "running-count", "session-timeout", "top-k", "word-frequency"}
-
 // withProcessors returns if this program has the processors of the roots, and
 // otherwise hands over to one that has.
 func (a *app) withProcessors(roots ...*suite.Root) error {
-	if a.launched || !slices.Equal(proc.Names(), builtIn) {
+	if a.launched || !proc.OnlyBuiltIns() {
 		return nil
 	}
 	return launch.Into(roots, a.args)

@@ -26,6 +26,7 @@ type Harness[K, I, O any] struct {
 	key, output *value.Codec
 	input       *rowEncoder
 	late        int
+	warnings    []string
 }
 
 // New starts a query of one processor, whose fields are its params.
@@ -39,6 +40,8 @@ type Stage struct {
 	Name      string   // the processor's type name, if empty
 	Key       []string // as for [Key]
 	EventTime string   // where it differs from the query's
+
+	_ struct{} // fields may be added
 }
 
 // NewPipeline starts a query of several stages, upstream first. K and I are the
@@ -59,6 +62,12 @@ func NewPipeline[K, I, O any](stages []Stage, options ...Option) (*Harness[K, I,
 	if h.output, err = value.CodecOf(reflect.TypeFor[O](), value.ForRows); err != nil {
 		return nil, err
 	}
+	last := h.query.Stages[len(stages)-1]
+	for _, name := range h.output.Type.Names() {
+		if last.Output.FieldType(name) == nil {
+			return nil, fmt.Errorf("%s has the field %q, which stage %s does not emit", reflect.TypeFor[O](), name, last.Name)
+		}
+	}
 	first := h.query.Stages[0]
 	if h.input, err = newRowEncoder(reflect.TypeFor[I](), first, first.Input); err != nil {
 		return nil, err
@@ -70,7 +79,7 @@ func NewPipeline[K, I, O any](stages []Stage, options ...Option) (*Harness[K, I,
 	if h.engine, err = engine.Start(h.query, seed, engine.Options{Record: c.record}); err != nil {
 		return nil, err
 	}
-	if c.record {
+	if h.warnings = h.engine.Warnings(); c.record {
 		h.transcript = transcript.NewWriter(h.query, seed, transcript.Options{Full: true})
 	}
 	return h, nil
@@ -155,7 +164,6 @@ func (h *Harness[K, I, O]) do(step engine.Step) ([]O, error) {
 	var rows []value.Value
 	if h.transcript != nil {
 		h.transcript.Begin(transcript.Describe(h.query, step))
-		defer h.transcript.End()
 	}
 	err := h.engine.Do(step, func(b *engine.Batch) {
 		if h.late += b.Late(); rows == nil {
@@ -167,6 +175,9 @@ func (h *Harness[K, I, O]) do(step engine.Step) ([]O, error) {
 			h.transcript.Batch(b)
 		}
 	})
+	if h.transcript != nil {
+		h.transcript.End(err)
+	}
 	if len(rows) == 0 {
 		return nil, withStack(err)
 	}

@@ -116,6 +116,7 @@ func TestMisuseIsExplained(t *testing.T) {
 		"needs the time mode event":  second(h.SetWatermark(time.Unix(5, 0))),
 		"the grouping key is null":   second(h.Feed(nil, tws.Row{})),
 		"harness.Record()":           second(h.Transcript()),
+		"does not emit":              second(harness.NewPipeline[string, payment, account]([]harness.Stage{{Processor: tws.Define(&processors.TopK{K: 1})}})),
 		"k must be at least 1":       second(harness.New(&processors.TopK{})),
 		"needs the option EventTime": with(harness.WatermarkDelay(time.Second)),
 		"cannot be negative":         with(harness.EventTime("t"), harness.WatermarkDelay(-time.Second)),

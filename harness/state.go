@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/twsrun/twsrun/internal/checkpoint"
@@ -101,6 +102,6 @@ func (h *Harness[K, I, O]) StateRows() int {
 // checkpoint file, for [Restore] or a scenario's seed.
 func (h *Harness[K, I, O]) Snapshot() []byte { return checkpoint.Marshal(h.engine.Snapshot()) }
 
-// Warnings returns, once, what [Restore] found doubtful, such as a renamed
+// Warnings returns what [Restore] found doubtful, such as a renamed
 // state field whose data is lost.
-func (h *Harness[K, I, O]) Warnings() []string { return h.engine.Warnings() }
+func (h *Harness[K, I, O]) Warnings() []string { return slices.Clone(h.warnings) }

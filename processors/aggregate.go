@@ -120,7 +120,7 @@ func (p *Aggregate) Init(h *tws.Handle) error {
 }
 
 // HandleInputRows adds the rows to their groups.
-func (p *Aggregate) HandleInputRows(c *aggregateContext, rows []tws.Row) error {
+func (p *Aggregate) HandleInputRows(c *tws.Context[tws.Row, tws.Row], rows []tws.Row) error {
 	switch {
 	case p.Gap > 0:
 		return p.addToSessions(c, rows)
@@ -142,7 +142,7 @@ func (p *Aggregate) HandleInputRows(c *aggregateContext, rows []tws.Row) error {
 }
 
 // HandleBatchEnd emits all of a key's groups, for complete output.
-func (p *Aggregate) HandleBatchEnd(c *aggregateContext) error {
+func (p *Aggregate) HandleBatchEnd(c *tws.Context[tws.Row, tws.Row]) error {
 	if !p.windowed() {
 		if stored, ok := p.group.Get(); ok {
 			c.Emit(p.result(c.Key(), p.load(stored)))

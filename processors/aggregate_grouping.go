@@ -140,7 +140,7 @@ func (p *Aggregate) mergeSessions(c *aggregateContext, parts []*window, end time
 }
 
 // HandleExpiredTimer closes the window that ends at the timer.
-func (p *Aggregate) HandleExpiredTimer(c *aggregateContext, end time.Time) error {
+func (p *Aggregate) HandleExpiredTimer(c *tws.Context[tws.Row, tws.Row], end time.Time) error {
 	if !p.windowed() {
 		return nil // a timer from before a restart that took the window away
 	}

@@ -1,5 +1,5 @@
 // Package python embeds the Python package in this folder into twsrun's binary.
-// It has no Go API.
+// It has no Go API, and is outside internal/ only because go:embed cannot reach up.
 package python
 
 import (

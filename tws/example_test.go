@@ -62,5 +62,8 @@ func Example() {
 func ExampleRow() {
 	row := tws.Row{}.With("user", "ann").With("n", 2)
 	fmt.Println(row, row.Get("n"), row.Has("city"))
-	// Output: {"n":2,"user":"ann"} 2 false
+	fmt.Println(row.Equal(tws.Row{}.With("n", 2).With("user", "ann")), row.Equal(row.With("n", 3)))
+	// Output:
+	// {"n":2,"user":"ann"} 2 false
+	// true false
 }

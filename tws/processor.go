@@ -2,10 +2,12 @@ package tws
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/twsrun/twsrun/internal/proc"
+	"github.com/twsrun/twsrun/internal/version"
 )
 
 // Processor is a stateful processor with grouping keys of type K, input rows of
@@ -27,14 +29,19 @@ type Definition proc.Definition
 // Define returns the definition of p, whose fields hold the default params.
 // A fault in p's types or methods is reported when it is first used.
 func Define[K, I, O any](p Processor[K, I, O]) Definition {
-	name := fmt.Sprintf("%T", p)
+	name, _, _ := strings.Cut(fmt.Sprintf("%T", p), "[")
 	return Definition(proc.Define(name[strings.LastIndexAny(name, ".*")+1:], newSource(p)))
 }
 
 // Register makes p available to scenarios as `processor: name`. Its fields hold
-// the default params. Call it from an init function.
+// the default params. Call it from an init function. It takes the place of a
+// built-in processor of the same name.
 func Register[K, I, O any](name string, p Processor[K, I, O]) {
-	proc.Register(proc.Define(name, newSource(p)))
+	define := proc.Define
+	if caller, _, _, _ := runtime.Caller(1); strings.HasPrefix(runtime.FuncForPC(caller).Name(), version.Module+"/processors.") {
+		define = proc.DefineBuiltIn
+	}
+	proc.Register(define(name, newSource(p)))
 }
 
 // TimeMode says which time drives timers.

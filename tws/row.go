@@ -42,3 +42,10 @@ func (r Row) With(field string, x any) Row {
 
 // String returns the row as JSON, in the spelling of goldens.
 func (r Row) String() string { return r.value().String() }
+
+// MarshalJSON returns what String does.
+func (r Row) MarshalJSON() ([]byte, error) { return []byte(r.String()), nil }
+
+// Equal reports whether two rows have the same fields with the same values, in
+// whatever order. Neither == nor reflect.DeepEqual can tell that.
+func (r Row) Equal(other Row) bool { return value.ID(r.value()) == value.ID(other.value()) }

@@ -24,7 +24,8 @@ type variant struct {
 	name    string
 	options engine.Options
 	groups  []group
-	// The output of the run with fewer batches need only be part of the other's.
+	// The output of the run with fewer batches need only be part of the other's,
+	// if the rest are repeats or may have been superseded.
 	coarser, finer bool
 }
 
@@ -147,7 +148,7 @@ func (h History) compare(v variant) (*Finding, group) {
 		case p.Err != nil && last.Err == nil:
 			found = &Finding{Title: "the step fails", Details: outcomes(nil, p.Err, names)}
 		case last.Err == nil:
-			found = h.compareOutput(want, output(p), v, len(g.action.Rows) > 0, names)
+			found = h.compareOutput(want, output(p), v, g, names)
 		}
 		if found == nil && ((i+1)%every == 0 || i == len(v.groups)-1) {
 			o := h.Match
@@ -173,14 +174,29 @@ func output(p Played) (rows []value.Value) {
 	return rows
 }
 
-func (h History) compareOutput(want, got []value.Value, v variant, hasRows bool, names [2]string) *Finding {
+// changesState reports whether a result of one call may supersede that of another.
+func (g group) changesState() bool {
+	return slices.ContainsFunc(g.original, func(p Played) bool {
+		return slices.ContainsFunc(p.Batches, func(b *engine.Batch) bool {
+			return slices.ContainsFunc(b.Stages, func(s engine.StageBatch) bool { return len(s.Changes) > 0 })
+		})
+	})
+}
+
+func (h History) compareOutput(want, got []value.Value, v variant, g group, names [2]string) *Finding {
 	o := h.Match
 	o.Ordered = false
 	r := match.Rows(want, got, o)
-	if hasRows && v.finer {
-		r.Extra = nil
+	supersedes := g.changesState()
+	excuse := func(surplus []int, finer, coarser []value.Value) []int {
+		return slices.DeleteFunc(surplus, func(i int) bool {
+			return supersedes || slices.ContainsFunc(coarser, func(row value.Value) bool { return match.Equal(row, finer[i], o) })
+		})
+	}
+	if hasRows := len(g.action.Rows) > 0; hasRows && v.finer {
+		r.Extra = excuse(r.Extra, got, want)
 	} else if hasRows && v.coarser {
-		r.Missing = nil
+		r.Missing = excuse(r.Missing, want, got)
 	}
 	if r.OK() {
 		return nil

@@ -31,11 +31,12 @@ func Parse(data []byte) (*engine.Snapshot, error) {
 		return nil, fmt.Errorf("it has checkpoint format %d, and this twsrun reads up to %d; upgrade twsrun", h.Format, format)
 	}
 	end := bytes.LastIndexByte(data, '\n') + 1
-	if sum := sha256.Sum256(data[:end]); !bytes.Equal(data[end:], bytes.TrimSpace(trailer(sum[:]))) {
+	sum := sha256.Sum256(data[:end])
+	if !bytes.Equal(data[end:], bytes.TrimSpace(trailer(sum[:]))) {
 		return nil, errors.New("the checkpoint is damaged: it was cut short or edited, and does not match its digest; restore it or save it again")
 	}
 	r := reader{Snapshot: engine.Snapshot{
-		Time: h.Time, OutputMode: h.OutputMode, NextBatch: h.NextBatch,
+		Time: h.Time, OutputMode: h.OutputMode, NextBatch: h.NextBatch, Origin: fmt.Sprintf("sha256:%x", sum),
 		Clock: h.Clock, Watermark: h.Watermark, NextWatermark: h.NextWatermark,
 	}}
 	number := 0

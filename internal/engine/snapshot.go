@@ -15,6 +15,8 @@ type Snapshot struct {
 	Clock                    int64
 	Watermark, NextWatermark int64
 	Stages                   []StageSnapshot // none in the snapshot of a query that never ran
+
+	Origin string // the digest of the file that it was read from, if any
 }
 
 // StageSnapshot is the state of one stage, ordered by key.

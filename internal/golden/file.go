@@ -51,7 +51,7 @@ func normalise(text string) string {
 }
 
 var (
-	formatLine   = regexp.MustCompile(`^# twsrun golden, format (\d+)`)
+	formatLine   = regexp.MustCompile(`^# twsrun golden, format ([1-9]\d*)`)
 	versionLine  = regexp.MustCompile(`(?m)^# version: (\d{1,9})   previous: (\S+)   body: (sha256:[0-9a-f]{64})$`)
 	approvedLine = regexp.MustCompile(`^# approved: (.+?), (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ), (".*")$`)
 

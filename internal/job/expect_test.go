@@ -1,6 +1,10 @@
 package job_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 const (
 	sessions = "session-timeout\ntime: processing"
@@ -72,5 +76,22 @@ func TestOperatorsRefuseWhatSparkDoes(t *testing.T) {
 		{"missing field", "pipeline: [{processor: top-k}, {processor: dedupe, key: scor}]\nsteps: [{batch: []}]", invalid, `does not emit; did you mean "score"?`},
 		{"stages of one name", "pipeline: [{processor: dedupe}, {processor: dedupe}]\nsteps: [{batch: []}]", invalid, "two stages are named"},
 		{"TTL in event time", scene("running-count\nparams: {ttl: 1s}"+timed, "batch: []"), fails, "needs the time mode processing"},
+	})
+}
+
+func TestNothingPassesOrFailsByAccident(t *testing.T) {
+	var last []string
+	for i := 59_900; i < 60_000; i++ {
+		last = append(last, fmt.Sprintf("{key: %d}", i))
+	}
+	try(t, []trial{
+		{"a mapping as a key goes by its names", scene("running-count",
+			"batch: [{key: {a: 1}}, {key: {b: 1}}, {key: {x: 1, y: 2}}, {key: {y: 2, x: 1}}], expect: {contains: [{key: {x: 1, y: 2}, count: 2}], stateRows: 3}"), passes, ""},
+		{"contains, among many rows", scene("running-count",
+			"replay: {generate: {count: 60000, fields: {key: i}}, batchSize: 60000}, expect: {contains: ["+strings.Join(last, ", ")+"]}"), passes, ""},
+		{"an error is not matched by its place", scene("running-count", "batch: [{key: null}], expect: {error: running-count}"), fails, "another error"},
+		{"a misspelt sink key", scene("dedupe\nsink: {key: kye}", oneRow+", expect: {sink: [{key: a}]}"), invalid, `did you mean "key"`},
+		{"a refused restart is a restart", scene(sessions, hello, "restart: {params: {timeout: -1s}}, expect: {error: must be positive}",
+			"clock: 1m, expect: {batches: 0}"), passes, ""},
 	})
 }

@@ -28,6 +28,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		{"endless timer", scene("rearms-for-ever\nproperties: bounded-state"+clocked, oneRow), fails, "sets itself again for ever"},
 		{"timer after TTL", scene("outlives-its-ttl\nproperties: bounded-state"+clocked, oneRow), fails, "the timer found no state"},
 		{"one timer per call", scene("cancels-one-timer\nproperties: batch-independent"+clocked, startEnd), fails, "when a batch is split"},
+		{"rows are lost", scene("takes-the-first-row\nproperties: batch-independent", startEnd), fails, "when a batch is split"},
 		{"END before START", scene("needs-start-first\nproperties: order-independent", startEnd), fails, "rows come in another order"},
 
 		{"checks honour ignore", scene("reads-the-wall-clock\nignore: n", oneRow), passes, ""},

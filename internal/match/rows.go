@@ -25,7 +25,7 @@ func (r Result) OK() bool {
 }
 
 // maxComparisons bounds the search for a better pairing. Rows that are equal
-// are paired without it, so only a comparison that fails can run out.
+// on the fields given are paired without it.
 const maxComparisons = 4_000_000
 
 // Rows matches each expected row with an actual row of its own.
@@ -41,11 +41,7 @@ func Rows(want, got []value.Value, o Options) Result {
 			r.Missing = append(r.Missing, w)
 		}
 	}
-	for g, w := range p.owner {
-		if w < 0 {
-			r.Extra = append(r.Extra, g)
-		}
-	}
+	r.Extra = p.unpaired()
 	r.pairClosest(want, got, o)
 	if o.Subset {
 		r.Extra = nil
@@ -81,17 +77,43 @@ func (p *pairing) pairAlike() (left []int) {
 	if t == nil {
 		t = value.AnyType
 	}
+	groups := map[*value.Type][]int{}
+	var order []*value.Type
+	for w, row := range p.want {
+		shape := t
+		if p.options.Subset && row.Kind() == value.Struct && t.Kind == value.Struct {
+			shape = row.Type()
+		}
+		if groups[shape] == nil {
+			order = append(order, shape)
+		}
+		groups[shape] = append(groups[shape], w)
+	}
+	for _, shape := range order {
+		given := t
+		if shape != t {
+			given = value.StructOf(slices.DeleteFunc(slices.Clone(t.Fields), func(f value.Field) bool { return shape.Index(f.Name) < 0 })...)
+		}
+		left = append(left, p.pairAs(given, groups[shape])...)
+	}
+	slices.Sort(left)
+	return left
+}
+
+// pairAs is pairAlike for some expected rows, on the fields of t.
+func (p *pairing) pairAs(t *value.Type, wanted []int) (left []int) {
 	type member struct {
 		index int
 		row   value.Value
 	}
-	normalise := func(rows []value.Value) []member {
-		members := make([]member, len(rows))
-		for i, row := range rows {
+	normalise := func(rows []value.Value, indexes []int) []member {
+		members := make([]member, len(indexes))
+		for n, i := range indexes {
+			row := rows[i]
 			if typed, err := value.Project(row, t); err == nil {
 				row = typed
 			}
-			members[i] = member{i, value.Without(row, p.options.Ignore)}
+			members[n] = member{i, value.Without(row, p.options.Ignore)}
 		}
 		if p.options.Tolerance > 0 {
 			slices.SortStableFunc(members, func(a, b member) int { return value.Compare(a.row, b.row) })
@@ -99,11 +121,11 @@ func (p *pairing) pairAlike() (left []int) {
 		return members
 	}
 	buckets := map[string][]int{}
-	for _, m := range normalise(p.got) {
+	for _, m := range normalise(p.got, p.unpaired()) {
 		id := string(p.appendOutline(nil, m.row))
 		buckets[id] = append(buckets[id], m.index)
 	}
-	for _, m := range normalise(p.want) {
+	for _, m := range normalise(p.want, wanted) {
 		id := string(p.appendOutline(nil, m.row))
 		if bucket := buckets[id]; len(bucket) > 0 && Equal(p.want[m.index], p.got[bucket[0]], p.options) {
 			p.owner[bucket[0]], buckets[id] = m.index, bucket[1:]
@@ -111,8 +133,17 @@ func (p *pairing) pairAlike() (left []int) {
 			left = append(left, m.index)
 		}
 	}
-	slices.Sort(left)
 	return left
+}
+
+// unpaired returns the actual rows that have no expected row yet.
+func (p *pairing) unpaired() (rows []int) {
+	for g, w := range p.owner {
+		if w < 0 {
+			rows = append(rows, g)
+		}
+	}
+	return rows
 }
 
 func (p *pairing) appendOutline(buf []byte, v value.Value) []byte {

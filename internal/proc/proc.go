@@ -43,12 +43,19 @@ type Source interface {
 // Definition is a Source with a name. Its fields are unexported so that
 // package tws can offer it to users as an opaque type.
 type Definition struct {
-	name   string
-	source Source
+	name    string
+	source  Source
+	builtIn bool
 }
 
 // Define names a source.
-func Define(name string, s Source) Definition { return Definition{name, s} }
+func Define(name string, s Source) Definition { return Definition{name: name, source: s} }
+
+// DefineBuiltIn names the source of one of twsrun's own processors.
+func DefineBuiltIn(name string, s Source) Definition { return Definition{name, s, true} }
+
+// IsBuiltIn reports whether this is twsrun's own processor of that name.
+func (d Definition) IsBuiltIn(name string) bool { return d.builtIn && d.name == name }
 
 // Name returns the name that scenarios use.
 func (d Definition) Name() string { return d.name }

@@ -14,11 +14,16 @@ var registry = struct {
 }{byName: map[string]Definition{}, twice: map[string]bool{}}
 
 // Register makes a processor available to scenarios. A name that is registered
-// twice is reported by Lookup, where it can be told to the user in context.
+// twice is reported by Lookup, where it can be told to the user in context. A
+// built-in gives way to a user's own, so that adding one breaks nobody.
 func Register(d Definition) {
 	registry.Lock()
 	defer registry.Unlock()
-	_, registry.twice[d.name] = registry.byName[d.name]
+	old, taken := registry.byName[d.name]
+	if taken && d.builtIn {
+		return
+	}
+	registry.twice[d.name] = taken && !old.builtIn
 	registry.byName[d.name] = d
 }
 
@@ -38,4 +43,11 @@ func Names() []string {
 	registry.RLock()
 	defer registry.RUnlock()
 	return slices.Sorted(maps.Keys(registry.byName))
+}
+
+// OnlyBuiltIns reports whether no other processor is registered.
+func OnlyBuiltIns() bool {
+	registry.RLock()
+	defer registry.RUnlock()
+	return !slices.ContainsFunc(slices.Collect(maps.Values(registry.byName)), func(d Definition) bool { return !d.builtIn })
 }

@@ -26,7 +26,7 @@ func (x *run) checkError(err error) bool {
 		x.fail(result.Problem{Pos: want.Pos, Title: fmt.Sprintf("want an error that contains %s, but the step succeeded", value.Quote(want.Value))})
 	case err != nil && !want.Given():
 		x.fail(result.ProblemOf(err, x.step.Written.Pos))
-	case err != nil && !x.Observe && !strings.Contains(err.Error(), want.Value):
+	case err != nil && !x.Observe && !strings.Contains(engine.Cause(err).Error(), want.Value):
 		p := result.ProblemOf(err, want.Pos)
 		p.Title, p.Details = "the step failed with another error", slices.Concat([]string{"want  " + want.Value, "got   " + p.Title}, p.Details)
 		x.fail(p)

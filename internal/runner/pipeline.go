@@ -78,15 +78,9 @@ func (x *run) recorder(s *plan.Step) (record func(*engine.Batch), finish func(er
 	if w == nil {
 		return func(*engine.Batch) {}, func(error) {}
 	}
-	end := func(err error) {
-		if err != nil && !x.step.batchFailed {
-			w.Failed(err)
-		}
-		w.End()
-	}
 	if s.Replay == nil {
 		w.Begin(transcript.Describe(x.Scope.Query, s.Do))
-		return w.Batch, end
+		return w.Batch, w.End
 	}
 	w.Begin([]string{transcript.DescribeReplay(s.Written.Replay.BatchSize, s.Written.Replay.Every)})
 	parcels, done := make(chan []*engine.Batch, parcelsAhead), make(chan struct{})
@@ -111,6 +105,6 @@ func (x *run) recorder(s *plan.Step) (record func(*engine.Batch), finish func(er
 		parcels <- parcel
 		close(parcels)
 		<-done
-		end(err)
+		w.End(err)
 	}
 }

@@ -55,9 +55,6 @@ func (x *run) playAgain() iter.Seq[check.Played] {
 	return func(yield func(check.Played) bool) {
 		e, err := engine.Start(x.Query, x.Seed, engine.Options{Record: true})
 		for i := 0; err == nil && i < len(x.Steps); i++ {
-			if x.Steps[i].Err != nil {
-				continue
-			}
 			for action, readErr := range ahead(&x.Steps[i]) {
 				if readErr != nil {
 					x.reject(readErr)

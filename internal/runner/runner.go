@@ -4,6 +4,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"sync/atomic"
 	"time"
@@ -115,10 +116,14 @@ func (x *run) start() error {
 	}
 	x.Scope.Query, x.Scope.View = x.Query, x.Engine.State
 	if x.Transcript {
-		x.writer = transcript.NewWriter(x.Query, x.Seed, transcript.Options{
+		o := transcript.Options{
 			OutputOnly: s.Golden == scenario.GoldenOutput, Full: s.Golden == scenario.GoldenFull || s.Tolerance > 0,
 			Ordered: s.Ordered, Ignore: x.Match.Ignore,
-		})
+		}
+		if s.Golden == scenario.GoldenOutput || s.Golden == scenario.GoldenFull {
+			o.Golden = s.Golden
+		}
+		x.writer = transcript.NewWriter(x.Query, x.Seed, o)
 	}
 	if x.Stats || x.Scope.Reads("metrics") {
 		x.collector = metrics.NewCollector(s.Partitions)
@@ -145,12 +150,12 @@ func (x *run) runStep(number int, s *plan.Step) {
 	x.step.keepInput = x.Scope.Reads("input") && len(s.Expect.Asserts) > 0
 	x.step.keepOutput = s.Expect.Output != nil || s.Expect.Contains != nil || x.Scope.Reads("output") && len(s.Expect.Asserts) > 0
 	record, finish := x.recorder(s)
-	err := s.Err
+	var err error
 	for action, readErr := range ahead(s) {
 		if readErr != nil {
 			x.reject(readErr)
-		} else if err == nil {
-			err = x.act(action, record)
+		} else {
+			err = cmp.Or(x.act(action, record), s.Err) // if new code cannot start, the old is restarted
 		}
 		if err != nil || x.result.Bad() {
 			break
@@ -217,7 +222,9 @@ func (x *run) observe(b *engine.Batch) {
 		o.batchFailed = true
 		return
 	}
-	x.sink.add(b.Output())
+	if err := x.sink.add(b.Output()); err != nil && !x.result.Bad() {
+		x.reject(x.Scenario.Sink.Pos.Wrap(err))
+	}
 	if b.Lost {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/twsrun/twsrun/internal/plan"
+	"github.com/twsrun/twsrun/internal/suggest"
 	"github.com/twsrun/twsrun/internal/value"
 )
 
@@ -22,19 +23,22 @@ func newSink(p *plan.Plan) *sink {
 	return &sink{key: p.Scenario.Sink.Value, at: map[string]int{}}
 }
 
-func (s *sink) add(rows []value.Value) {
+func (s *sink) add(rows []value.Value) error {
 	if s == nil {
-		return
+		return nil
 	}
 	if s.key == nil {
 		s.rows = append(s.rows, rows...)
-		return
+		return nil
 	}
 	var id []byte
 	for _, row := range rows {
 		id = id[:0]
 		for _, name := range s.key {
-			field, _ := row.Field(name)
+			field, ok := row.Field(name)
+			if !ok {
+				return suggest.Unknown("output field", name, row.Type().Names())
+			}
 			id = value.AppendID(id, field)
 		}
 		if i, ok := s.at[string(id)]; ok {
@@ -43,4 +47,5 @@ func (s *sink) add(rows []value.Value) {
 			s.at[string(id)], s.rows = len(s.rows), append(s.rows, row)
 		}
 	}
+	return nil
 }

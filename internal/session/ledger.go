@@ -136,7 +136,8 @@ func (l *Ledger) orphans(root *suite.Root) (orphans []*result.Result, err error)
 	names, err := store.Names()
 	for _, name := range names {
 		owns := func(e job.Entry) bool { return e.Golden == name || sameFile(store.Path(e.Golden), store.Path(name)) }
-		if slices.ContainsFunc(l.claims[claimOf(root, name)], owns) || l.kept[claimOf(root, name)] || l.kept[claimOf(root, path.Dir(name))] {
+		if slices.ContainsFunc(l.claims[claimOf(root, name)], owns) || l.kept[claimOf(root, name)] || l.kept[claimOf(root, path.Dir(name))] ||
+			root.HasOutside(name) || root.HasOutside(path.Dir(name)) {
 			continue
 		}
 		r := &result.Result{Pos: source.Pos{File: store.Path(name)}, Orphan: true}

@@ -115,10 +115,10 @@ func travels(t *value.Type) bool {
 
 // native reports whether a stage runs as one of Spark's own operators.
 func native(s *engine.Stage) bool {
-	return s.Definition.Name() == "dedupe" || aggregates(s)
+	return s.Definition.IsBuiltIn("dedupe") || aggregates(s)
 }
 
-func aggregates(s *engine.Stage) bool { return s.Definition.Name() == "aggregate" }
+func aggregates(s *engine.Stage) bool { return s.Definition.IsBuiltIn("aggregate") }
 
 func (t *translation) query(q *engine.Query) (wire.Fields, error) {
 	first := q.Stages[0]

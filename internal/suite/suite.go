@@ -35,6 +35,13 @@ func (r *Root) Seeds() string { return filepath.Join(r.Dir, seedsDir) }
 // Goldens returns the suite's goldens.
 func (r *Root) Goldens() golden.Store { return golden.Store{Root: r.Dir} }
 
+// HasOutside reports whether a file with this stem lies beside the scenarios
+// folder, where a run of the whole suite does not look.
+func (r *Root) HasOutside(stem string) bool {
+	path := filepath.Join(r.Dir, filepath.FromSlash(stem))
+	return stem != "." && exists(filepath.Join(r.Dir, ScenariosDir)) && (exists(path+".yaml") || exists(path+".yml"))
+}
+
 // File is a scenario file.
 type File struct {
 	Path string

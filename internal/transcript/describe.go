@@ -1,12 +1,10 @@
 package transcript
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/twsrun/twsrun/internal/checkpoint"
 	"github.com/twsrun/twsrun/internal/engine"
 	"github.com/twsrun/twsrun/internal/proc"
 	"github.com/twsrun/twsrun/internal/value"
@@ -77,7 +75,7 @@ func givenParams(s *engine.Stage) value.Value {
 
 func describeSeed(q *engine.Query, seed engine.Seed) (lines []string) {
 	if c := seed.Checkpoint; c != nil {
-		lines = append(lines, fmt.Sprintf("checkpoint before batch %d, sha256:%x", c.NextBatch, sha256.Sum256(checkpoint.Marshal(c))))
+		lines = append(lines, fmt.Sprintf("checkpoint before batch %d, %s", c.NextBatch, c.Origin))
 	}
 	if seed.Clock != 0 {
 		lines = append(lines, "clock "+value.FormatInstant(seed.Clock))

@@ -20,6 +20,11 @@ const (
 	timerTag = "  timer  "
 	errorTag = "  error  "
 
+	// An error's message is left to `expect.error`. It may be worded by twsrun,
+	// Go, Python or Spark, and a new version of those must not change a golden.
+	batchFailed = errorTag + "the batch failed and was rolled back"
+	stepRefused = errorTag + "the step was refused"
+
 	noDataMark = "  no data"
 	eventTime  = proc.EventTime
 )
@@ -57,12 +62,8 @@ func (w *Writer) eachSection(b *engine.Batch, tidy bool, visit func(section)) {
 		}})
 	}
 	if b.Err != nil {
-		visit(section{errorTag, 1, true, func(buf []byte, _ int) []byte { return appendError(buf, b.Err) }})
+		visit(section{errorTag, 1, true, func(buf []byte, _ int) []byte { return append(buf, batchFailed...) }})
 	}
-}
-
-func appendError(buf []byte, err error) []byte {
-	return value.AppendQuoted(append(buf, errorTag...), engine.Cause(err).Error())
 }
 
 // SortChanges returns changes by variable and key, with timers last. Those of

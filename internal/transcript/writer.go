@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/twsrun/twsrun/internal/engine"
 	"github.com/twsrun/twsrun/internal/value"
@@ -25,6 +26,22 @@ type Options struct {
 	Full       bool // never digest a large step
 	Ordered    bool // output as it was emitted, and not sorted
 	Ignore     []string
+	Golden     string // the scenario's setting of that name, unless it is the default
+}
+
+// describe spells the options that a scenario gave. A tolerance is none of
+// them: it changes how a golden is compared, and not what is in it.
+func (o Options) describe() (text string) {
+	if o.Golden != "" {
+		text += " golden=" + o.Golden
+	}
+	if o.Ordered {
+		text += " ordered=true"
+	}
+	if len(o.Ignore) > 0 {
+		text += " ignore=" + name(strings.Join(o.Ignore, ","))
+	}
+	return text
 }
 
 // Writer builds a transcript step by step.
@@ -38,12 +55,15 @@ type Writer struct {
 	lines   int
 	start   int // where its batches begin in text
 	digest  *stepDigest
+	failed  bool // its last batch did
 }
 
 // NewWriter starts the transcript of a query.
 func NewWriter(q *engine.Query, seed engine.Seed, o Options) *Writer {
 	w := &Writer{options: o}
-	for _, line := range describeQuery(q) {
+	lines := describeQuery(q)
+	lines[0] += o.describe()
+	for _, line := range lines {
 		w.text = append(append(w.text, line...), '\n')
 	}
 	w.appendInputs("seed", describeSeed(q, seed))
@@ -66,12 +86,12 @@ func (w *Writer) Begin(action []string) {
 	w.step++
 	w.text = append(w.text, '\n')
 	w.appendInputs("step "+strconv.Itoa(w.step), action)
-	w.pending, w.lines, w.start, w.digest = w.pending[:0], 0, len(w.text), nil
+	w.pending, w.lines, w.start, w.failed = w.pending[:0], 0, len(w.text), false
 }
 
 // Batch adds a micro-batch to the step.
 func (w *Writer) Batch(b *engine.Batch) {
-	if w.digest != nil {
+	if w.failed = b.Err != nil; w.digest != nil {
 		w.digest.add(b)
 		return
 	}
@@ -92,18 +112,13 @@ func (w *Writer) Batch(b *engine.Batch) {
 	w.pending = nil
 }
 
-// Failed records the error of a step that failed outside any batch.
-func (w *Writer) Failed(err error) {
-	w.flush()
-	w.text = append(appendError(w.text, err), '\n')
-}
-
-// End ends the step.
-func (w *Writer) End() { w.flush() }
-
-func (w *Writer) flush() {
+// End ends the step, which failed if err is not nil.
+func (w *Writer) End(err error) {
 	if w.digest != nil {
 		w.text, w.digest = w.digest.appendTo(w.text), nil
+	}
+	if err != nil && !w.failed {
+		w.text = append(w.text, stepRefused+"\n"...)
 	}
 }
 

@@ -35,7 +35,8 @@ func (v Value) Number() float64 {
 }
 
 // Compare orders any two values: text by its bytes, numbers by value with NaN
-// last, and collections item by item.
+// last, and collections item by item. Fields that no type has put in order are
+// taken by name.
 func Compare(a, b Value) int {
 	ka, kb := a.Kind(), b.Kind()
 	switch {
@@ -51,6 +52,10 @@ func Compare(a, b Value) int {
 		return cmp.Compare(a.n, b.n)
 	case ka <= Plain:
 		return strings.Compare(a.Text(), b.Text())
+	case ka == Struct && (a.Type().untyped || b.Type().untyped):
+		return slices.CompareFunc(a.Type().byName, b.Type().byName, func(i, j int) int {
+			return cmp.Or(strings.Compare(a.Type().Fields[i].Name, b.Type().Fields[j].Name), Compare(a.Items()[i], b.Items()[j]))
+		})
 	default:
 		return slices.CompareFunc(a.Items(), b.Items(), Compare)
 	}
@@ -105,6 +110,12 @@ func AppendID(buf []byte, v Value) []byte {
 		return binary.LittleEndian.AppendUint64(append(buf, byte(k)), uint64(v.n))
 	case k <= Plain:
 		return append(binary.AppendUvarint(append(buf, byte(k)), uint64(v.length())), v.Text()...)
+	case k == Struct:
+		buf = binary.AppendUvarint(append(buf, byte(k)), uint64(v.length()))
+		for _, i := range v.Type().byName {
+			buf = AppendID(AppendID(buf, OfString(v.Type().Fields[i].Name)), v.Items()[i])
+		}
+		return buf
 	default:
 		buf = binary.AppendUvarint(append(buf, byte(k)), uint64(v.length()))
 		for _, item := range v.Items() {

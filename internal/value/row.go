@@ -45,7 +45,7 @@ func Without(v Value, names []string) Value {
 // value as it is. State is shown so, because Python has only tuples where Go
 // has scalars.
 func Unwrap(v Value, t *Type) Value {
-	if t.IsTuple() && v.Kind() == Struct {
+	if t.IsTuple() && v.Kind() == Struct && len(v.Items()) == 1 { // its field may be ignored
 		return v.Items()[0]
 	}
 	return v

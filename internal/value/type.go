@@ -18,8 +18,9 @@ type Type struct {
 	Fields           []Field // Struct
 	Open             bool    // Struct: fields that it does not name are kept, untyped
 
-	byName []int    // field positions, sorted by name
-	labels []string // `"name":` for each field
+	byName  []int    // field positions, sorted by name
+	untyped bool     // it is a Shape
+	labels  []string // `"name":` for each field
 }
 
 // Field is a named member of a struct type.
@@ -92,6 +93,7 @@ func Shape(names ...string) *Type {
 		fields[i] = Field{strings.Clone(name), AnyType}
 	}
 	t := StructOf(fields...)
+	t.untyped = true
 	if shapeCount.Add(1) <= maxShapes {
 		shapes.Store(id.String(), t)
 	}

@@ -55,6 +55,7 @@ func init() {
 		"counts-in-a-global":   {onRows: countsInAGlobal},
 		"reads-the-wall-clock": {onRows: readsTheWallClock},
 		"ranges-over-a-map":    {onRows: rangesOverAMap},
+		"takes-the-first-row":  {onRows: takesTheFirstRow},
 		"needs-start-first":    {onRows: needsStartFirst},
 		"outlives-its-ttl":     {onRows: remindsOnce, onTimer: needsItsState, ttl: 10 * time.Second},
 		"cancels-one-timer":    {onRows: cancelsOneTimer, onTimer: reportsTheTimer},
@@ -79,6 +80,8 @@ func countsInAField(p *bug, c *context, rows []event) error {
 	p.field += int64(len(rows))
 	return emit(c, p.field, "")
 }
+
+func takesTheFirstRow(_ *bug, c *context, rows []event) error { return emit(c, 0, rows[0].Value) }
 
 func countsInAGlobal(_ *bug, c *context, _ []event) error {
 	global++

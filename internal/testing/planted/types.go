@@ -10,6 +10,7 @@ import (
 func init() {
 	tws.Register("echo", &echo{})
 	tws.Register("echo-any", &echoAny{})
+	tws.Register("remembers-the-wall-clock", &remembers{})
 	tws.Register("keeps-v1", &keeps[v1]{})
 	tws.Register("keeps-wider", &keeps[wider]{})
 	tws.Register("keeps-renamed", &keeps[renamed]{})
@@ -91,5 +92,13 @@ func (p *keeps[T]) HandleInputRows(c *tws.Context[string, T], _ []event) error {
 	if held, ok := p.held.Get(); ok {
 		c.Emit(held)
 	}
+	return nil
+}
+
+// remembers keeps the wall clock in a struct of one field.
+type remembers struct{ keeps[retyped] }
+
+func (p *remembers) HandleInputRows(*tws.Context[string, retyped], []event) error {
+	p.held.Update(retyped{time.Now().String()})
 	return nil
 }

@@ -55,7 +55,7 @@ func newCrew(size int) *crew {
 	c := &crew{}
 	for range min(size, maxWorkers) {
 		c.workers = append(c.workers, &worker.Worker{OnProgress: func(req job.Request, p worker.Progress) {
-			if p.Step > 0 && req.Op != job.Fuzz {
+			if req.Entry.Pos.File = req.File.Path; p.Step > 0 && req.Op != job.Fuzz {
 				c.set(fmt.Sprintf("step %d, %d rows: %s", p.Step, p.Rows, report.Title(req.Entry.Result())))
 			}
 		}})

@@ -27,6 +27,7 @@ type Op uint8
 const (
 	List    Op = iota // the scenarios of a file
 	Run               // one of them
+	RunSole           // List, and Run if there is only one, which spares a round trip
 	Inspect           // its state
 	Fuzz              // histories made from it
 )
@@ -35,7 +36,7 @@ const (
 type Request struct {
 	Op      Op
 	File    suite.File
-	Entry   Entry // which scenario, but for List
+	Entry   Entry // which scenario, but for List and RunSole
 	Options Options
 	Inspect inspect.Options
 	Fuzz    fuzz.Job
@@ -63,7 +64,7 @@ func (e Entry) Result() *result.Result {
 	return &result.Result{Pos: e.Pos, Name: e.Name, OneOf: e.OneOf}
 }
 
-// Reply answers a request. Result is nil only if a List succeeded.
+// Reply answers a request. Result is nil only if scenarios were listed and none ran.
 type Reply struct {
 	Entries []Entry
 	Result  *result.Result
@@ -93,16 +94,21 @@ func (h *Handler) Close() {
 func (h *Handler) Do(req Request) Reply {
 	h.Progress.Step.Store(0)
 	h.Progress.Rows.Store(0)
-	r := req.Entry.Result()
 	if err := h.load(req); err != nil {
+		r := req.Entry.Result()
 		r.Pos.File = req.File.Path
 		r.Fail(result.Invalid, result.ProblemOf(err, r.Pos))
 		return Reply{Result: r}
 	}
-	if req.Op == List {
-		return Reply{Entries: h.entries(req.File)}
+	var reply Reply
+	if req.Op == List || req.Op == RunSole {
+		if reply.Entries = h.entries(req.File); req.Op == List || len(reply.Entries) > 1 {
+			return reply
+		}
+		req.Op, req.Entry = Run, reply.Entries[0]
 	}
-	reply := Reply{Result: r}
+	r := req.Entry.Result()
+	reply.Result = r
 	s := h.scenarios[req.Entry.Index]
 	if s.Skip != "" && s.Err == nil && req.Op == Run {
 		r.Status, r.Notes = result.Skipped, []string{s.Skip}
@@ -132,7 +138,7 @@ func (h *Handler) load(req Request) (err error) {
 		}
 		h.path = req.File.Path
 	}
-	if i := req.Entry.Index; req.Op != List && (i >= len(h.scenarios) || h.scenarios[i].Name != req.Entry.Name) {
+	if i := req.Entry.Index; req.Op != List && req.Op != RunSole && (i >= len(h.scenarios) || h.scenarios[i].Name != req.Entry.Name) {
 		return req.Entry.Pos.Errorf("the file has changed during the run")
 	}
 	return nil

@@ -28,6 +28,8 @@ type Options struct {
 	FailFast      bool
 }
 
+func (o Options) all() bool { return o.Run == nil && o.Shards == 0 }
+
 // selects reports whether a scenario is in the run. Its shard depends on
 // nothing but its own path and name.
 func (o Options) selects(f suite.File, name string, named bool) bool {
@@ -46,7 +48,7 @@ type file struct {
 	suite.File
 	listed  chan struct{} // closed when the fields below are set
 	entries []job.Entry
-	broken  *result.Result // if it cannot be read
+	broken  bool // it cannot be read
 	tasks   []*task
 	next    int // the first task that no executor has taken
 }
@@ -90,7 +92,7 @@ func Run(ctx context.Context, sel *suite.Selection, o Options, executors []Execu
 	}
 	ledger := NewLedger(each)
 	complete, err := s.collect(ctx, ledger)
-	if complete && o.Run == nil && o.Shards == 0 && o.Against == "" && !o.Spark {
+	if complete && o.all() && o.Against == "" && !o.Spark {
 		return ledger.Close(sel.Whole)
 	}
 	_ = ledger.Close(nil) // with no roots it looks at no files
@@ -111,7 +113,7 @@ func (s *scheduler) collect(ctx context.Context, ledger *Ledger) (bool, error) {
 		if !await(f.listed) {
 			return false, context.Cause(ctx)
 		}
-		ledger.Claim(f.File, f.entries, f.broken != nil)
+		ledger.Claim(f.File, f.entries, f.broken)
 		for _, t := range f.tasks {
 			if !await(t.done) {
 				return false, context.Cause(ctx)
@@ -131,6 +133,8 @@ func (s *scheduler) work(ctx context.Context, e Executor) error {
 		req := job.Request{Op: job.List, File: f.File, Options: s.options.Options}
 		if t != nil {
 			req.Op, req.Entry = job.Run, t.entry
+		} else if s.options.all() {
+			req.Op = job.RunSole
 		}
 		reply, err := e.Do(ctx, req)
 		switch {
@@ -179,17 +183,19 @@ func (s *scheduler) list(f *file, reply job.Reply, ok bool) {
 	if s.reading--; !ok {
 		return
 	}
-	f.entries, f.broken = reply.Entries, reply.Result
+	f.entries, f.broken = reply.Entries, reply.Entries == nil
 	for _, e := range f.entries {
 		if s.options.selects(f.File, e.Name, true) {
 			f.tasks = append(f.tasks, &task{entry: e, done: make(chan struct{})})
 		}
 	}
 	// No one can tell whether -run would match a file that cannot be read.
-	if f.broken != nil && s.options.selects(f.File, "", false) {
-		t := &task{done: make(chan struct{}), result: f.broken}
-		close(t.done)
-		f.tasks, f.next = []*task{t}, 1
+	if f.broken && s.options.selects(f.File, "", false) {
+		f.tasks = []*task{{done: make(chan struct{})}}
+	}
+	if reply.Result != nil && f.tasks != nil {
+		f.tasks[0].result, f.next = reply.Result, 1
+		close(f.tasks[0].done)
 	}
 	s.open = append(s.open, f)
 	close(f.listed)

@@ -17,7 +17,6 @@ func inherit(cmd *exec.Cmd, requests, replies *os.File) (string, error) {
 
 func adopt(fd uintptr) *os.File {
 	syscall.CloseOnExec(int(fd))
-	_ = syscall.SetNonblock(int(fd), true) // only spares a thread
 	return os.NewFile(fd, "twsrun")
 }
 

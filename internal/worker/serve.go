@@ -45,11 +45,9 @@ func Serve() int {
 	tuneGC()
 	s := &server{stdout: os.Stdout, enc: gob.NewEncoder(adopt(out))}
 	s.Draft = func(text string) { s.send(message{Draft: text}, true) }
-	requests := make(chan job.Request)
-	go s.receive(gob.NewDecoder(bufio.NewReader(adopt(in))), requests)
 	go s.watch()
 	done := make(chan bool)
-	go s.work(requests, done)
+	go s.work(gob.NewDecoder(bufio.NewReader(adopt(in))), done)
 	if !<-done {
 		fmt.Fprintln(s.stdout, "fatal error: runtime.Goexit was called")
 		return 1
@@ -57,27 +55,18 @@ func Serve() int {
 	return 0
 }
 
-func (s *server) receive(dec *gob.Decoder, requests chan<- job.Request) {
-	for {
-		var req job.Request
-		err := dec.Decode(&req)
-		s.mu.Lock()
-		if err != nil && s.busy {
-			killOwnGroup() // the parent is gone, and nothing may outlive it
-		}
-		if s.busy, s.deadline = err == nil, (time.Time{}); req.Options.Timeout > 0 {
-			s.deadline = time.Now().Add(req.Options.Timeout)
-		}
-		s.mu.Unlock()
-		if err != nil {
-			close(requests)
-			return
-		}
-		requests <- req
+// receive waits for the next request, and reports whether there is one.
+func (s *server) receive(dec *gob.Decoder) (req job.Request, ok bool) {
+	ok = dec.Decode(&req) == nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.busy, s.deadline = ok, (time.Time{}); req.Options.Timeout > 0 {
+		s.deadline = time.Now().Add(req.Options.Timeout)
 	}
+	return req, ok
 }
 
-func (s *server) work(requests <-chan job.Request, done chan<- bool) {
+func (s *server) work(requests *gob.Decoder, done chan<- bool) {
 	finished := false
 	defer func() {
 		if r := recover(); r != nil {
@@ -86,7 +75,7 @@ func (s *server) work(requests <-chan job.Request, done chan<- bool) {
 		done <- finished
 	}()
 	number := 0
-	for req := range requests {
+	for req, ok := s.receive(requests); ok; req, ok = s.receive(requests) {
 		if number++; req.Op == job.List { // runs no code of the user's
 			s.reply(s.Do(req))
 			continue
@@ -113,7 +102,8 @@ func (s *server) send(m message, busy bool) {
 	}
 }
 
-// watch tells the parent how far a long job is, and where it hangs.
+// watch tells the parent how far a long job is, and where it hangs. If the
+// parent is gone, this is where that shows, and nothing may outlive it.
 func (s *server) watch() {
 	for range time.Tick(progressEvery) {
 		s.mu.Lock()

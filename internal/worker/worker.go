@@ -141,7 +141,16 @@ func (w *Worker) Do(ctx context.Context, req job.Request) (job.Reply, error) {
 	if ctx.Err() != nil {
 		return job.Reply{}, ctx.Err()
 	}
-	return job.Reply{Result: c.obituary(req, last, timedOut.Load())}, nil
+	var reply job.Reply
+	if req.Op == job.RunSole { // the dead child did not say which scenario it ran
+		req.Op = job.List
+		if reply, err = w.Do(ctx, req); len(reply.Entries) != 1 {
+			return reply, err
+		}
+		req.Entry = reply.Entries[0]
+	}
+	reply.Result = c.obituary(req, last, timedOut.Load())
+	return reply, nil
 }
 
 // exchange sends a request and returns the last message about it.

@@ -48,21 +48,49 @@ func feed[K, I, O any](p tws.Processor[K, I, O], row I, text func(O) string) (to
 	return took, fmt.Sprintln(sum.Sum32())
 }
 
+// count is a running count as users write one, with the types of their own data.
+type count struct{ n tws.ValueState[int64] }
+
+type event struct {
+	Value string `json:"value"`
+}
+
+type total struct {
+	Key   string `json:"key"`
+	Count int64  `json:"count"`
+}
+
+func (p *count) Init(h *tws.Handle) error {
+	p.n = tws.Value[int64](h, "count")
+	return nil
+}
+
+func (p *count) HandleInputRows(c *tws.Context[string, total], rows []event) error {
+	n, _ := p.n.Get()
+	n += int64(len(rows))
+	p.n.Update(n)
+	c.Emit(total{c.Key(), n})
+	return nil
+}
+
 func calls(w *workspace) {
-	compare := func(name string, least float64, ours func() (float64, string)) {
+	compare := func(name, which string, least float64, ours func() (float64, string)) {
 		var want string
 		a, b := alternate(
 			func() (took float64) { took, want = ours(); return took },
 			func() float64 { took, got := w.tester(name); agree(name, want, got); return took })
 		perSecond := func(s float64) string { return fmt.Sprintf("%.2fM calls/s", keysInBatch*batches/s/1e6) }
-		report("`harness`, 1,000 keys a batch: "+name, a, b, perSecond, "TwsTester", timesFaster(least))
+		report("`harness`, 1,000 keys a batch: "+which, a, b, perSecond, "TwsTester", timesFaster(least))
 	}
-	compare("count", 10, func() (float64, string) {
+	compare("count", "a count with `string` keys", 10, func() (float64, string) {
+		return feed(&count{}, event{"x"}, func(t total) string { return t.Key + strconv.FormatInt(t.Count, 10) })
+	})
+	compare("count", "`running-count`, whose keys are `any`", 10, func() (float64, string) {
 		return feed(&processors.RunningCount{}, tws.Row{}.With("value", "x"), func(c processors.Count) string {
 			return c.Key.(string) + strconv.FormatInt(c.Count, 10)
 		})
 	})
-	compare("session", 7, func() (float64, string) {
+	compare("session", "`session-timeout`", 7, func() (float64, string) {
 		return feed(&processors.SessionTimeout{Timeout: 10 * time.Second}, processors.SessionEvent{Value: "x"}, func(r processors.SessionResult) string {
 			return r.Key + r.Result
 		})

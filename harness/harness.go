@@ -10,6 +10,7 @@ package harness
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/twsrun/twsrun/internal/engine"
@@ -27,6 +28,10 @@ type Harness[K, I, O any] struct {
 	input       *rowEncoder
 	late        int
 	warnings    []string
+
+	// Kept between batches only to spare allocations.
+	encoded []value.Value
+	arena   value.Arena
 }
 
 // New starts a query of one processor, whose fields are its params.
@@ -104,12 +109,12 @@ func (h *Harness[K, I, O]) Feed(key K, rows ...I) ([]O, error) {
 // Batch runs one micro-batch at the current clock, and then the no-data batch
 // that Spark would run if that moved the watermark.
 func (h *Harness[K, I, O]) Batch(rows []Keyed[K, I]) ([]O, error) {
-	encoded := make([]value.Value, len(rows))
-	var arena value.Arena
+	encoded := slices.Grow(h.encoded[:0], len(rows))[:len(rows)]
+	h.encoded = encoded
 	for i := range rows {
 		key, err := value.Encode(h.key, rows[i].Key)
 		if err == nil {
-			encoded[i], err = h.input.encode(key, reflect.ValueOf(&rows[i].Row).Elem(), &arena)
+			encoded[i], err = h.input.encode(key, reflect.ValueOf(&rows[i].Row).Elem(), &h.arena)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("row %d: %w", i, err)

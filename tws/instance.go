@@ -77,7 +77,7 @@ func (in *instance[K, I, O]) Initial(key, row value.Value) error {
 func (in *instance[K, I, O]) Input(key value.Value, rows []value.Value) error {
 	n := len(rows)
 	if len(in.rows) < n {
-		in.block = min(2*in.block+2, 256)
+		in.block = min(4*in.block+2, 255)
 		in.rows = make([]I, max(n, in.block))
 	}
 	typed := in.rows[:n:n]

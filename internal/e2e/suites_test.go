@@ -115,3 +115,20 @@ func TestEveryScenarioFitsTheSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAReleaseStoredStillOpens(t *testing.T) {
+	f := newFolder(t)
+	f.copy("internal/e2e/testdata/format1", ".")
+	f.contains(f.run(0, "twsrun", "-ci"), "10 passed, 0 failed")
+	f.contains(f.run(0, "twsrun", "history", "sessions"), "\nv1-", "\nv2-", "twsrun maintainers", `the timeout is now "10s"`)
+	f.contains(f.run(0, "twsrun", "history", "sessions", "-diff", "1,2"), `-processor session-timeout {"timeout":5000}`)
+
+	released := f.read("goldens/sessions.golden")
+	f.replace("scenarios/sessions.yaml", "timeout: 10s", "timeout: 5s")
+	f.run(0, "twsrun", "-against", "1", "scenarios/sessions.yaml")
+	f.approve("back again")
+	f.contains(f.run(0, "twsrun", "-update"), "to version 3")
+	if kept, _ := filepath.Glob(f.path("goldens/_history/sessions/v2-*.golden")); len(kept) != 1 || f.read("goldens/_history/sessions/"+filepath.Base(kept[0])) != released {
+		t.Errorf("the history does not hold version 2 as it was released: %v", kept)
+	}
+}

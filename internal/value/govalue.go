@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"time"
+	"unsafe"
 )
 
 // Encode returns a copy of the addressable Go value src as a Value.
@@ -31,7 +32,7 @@ func (c *Codec) encode(src reflect.Value, a *Arena, depth int) (Value, error) {
 		}
 		return OfFloat(src.Float()), nil
 	case opTime:
-		return encodeTime(*(*time.Time)(src.Addr().UnsafePointer()))
+		return encodeTime(*(*time.Time)(address(src)))
 	case opDuration:
 		return OfDuration(time.Duration(src.Int()).Milliseconds()), nil
 	case opNumber:
@@ -42,7 +43,9 @@ func (c *Codec) encode(src reflect.Value, a *Arena, depth int) (Value, error) {
 	case opBytes:
 		return OfBytes(src.Bytes()), nil
 	case opDynamic:
-		return (*Dynamic)(src.Addr().UnsafePointer()).Value(), nil
+		return (*Dynamic)(address(src)).Value(), nil
+	case opInterface:
+		return fromGo(*(*any)(address(src)), depth+1)
 	case opStruct:
 		v, items := a.Struct(c.Type)
 		for i := range c.fields {
@@ -81,10 +84,8 @@ func (c *Codec) encodeReference(src reflect.Value, depth int) (Value, error) {
 		return c.encodeMap(src, depth)
 	case src.IsNil():
 		return Value{}, nil
-	case c.op == opPointer:
-		return c.elem.encode(src.Elem(), nil, depth)
 	default:
-		return fromGo(src.Interface(), depth)
+		return c.elem.encode(src.Elem(), nil, depth)
 	}
 }
 
@@ -101,6 +102,9 @@ func (c *Codec) encodeMap(src reflect.Value, depth int) (Value, error) {
 	}
 	return OfMap(items), nil
 }
+
+// address is v.Addr().UnsafePointer(), without the search for the pointer's type.
+func address(v reflect.Value) unsafe.Pointer { return unsafe.Pointer(v.UnsafeAddr()) }
 
 func addressable(v reflect.Value) reflect.Value {
 	out := reflect.New(v.Type()).Elem()
@@ -150,15 +154,15 @@ func (c *Codec) Decode(v Value, dst reflect.Value) {
 	case opFloat:
 		dst.SetFloat(v.Float())
 	case opTime:
-		*(*time.Time)(dst.Addr().UnsafePointer()) = Instant(v.n)
+		*(*time.Time)(address(dst)) = Instant(v.n)
 	case opDuration:
 		dst.SetInt(v.n * int64(time.Millisecond))
 	case opBytes:
 		dst.SetBytes([]byte(v.Text()))
 	case opDynamic:
-		(*Dynamic)(dst.Addr().UnsafePointer()).v = v
+		(*Dynamic)(address(dst)).v = v
 	case opInterface:
-		*(*any)(dst.Addr().UnsafePointer()) = v.Go()
+		*(*any)(address(dst)) = v.Go()
 	case opStruct:
 		items := v.Items()
 		for i := range c.fields {

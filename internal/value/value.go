@@ -181,7 +181,7 @@ func (a *Arena) Struct(t *Type) (Value, []Value) {
 		items = make([]Value, n)
 	} else {
 		if len(a.free) < n {
-			a.block = max(n, min(2*a.block+4*n, 1024))
+			a.block = max(n, min(2*a.block+4*n, 1023)) // with the allocator's header, 16 KiB
 			a.free = make([]Value, a.block)
 		}
 		items, a.free = a.free[:n:n], a.free[n:]

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -32,6 +33,9 @@ func newRowEncoder(t reflect.Type, stage *engine.Stage, target *value.Type) (*ro
 
 // plan works out a row type that starts with the fields of from and has the key's.
 func (e *rowEncoder) plan(from *value.Type) {
+	if from == e.from {
+		return
+	}
 	names := from.Names()
 	e.from, e.keyAt, e.recheck = from, nil, nil
 	for _, name := range e.stage.Key {
@@ -50,19 +54,28 @@ func (e *rowEncoder) plan(from *value.Type) {
 	}
 }
 
-func (e *rowEncoder) encode(key value.Value, src reflect.Value, arena *value.Arena) (value.Value, error) {
+// start returns a row that has the fields of src, and room for those of the key.
+func (e *rowEncoder) start(src reflect.Value, arena *value.Arena) (row value.Value, fields []value.Value, err error) {
+	if e.codec.IsStruct() {
+		e.plan(e.codec.Type)
+		row, fields = arena.Struct(e.to)
+		return row, fields, e.codec.EncodeFields(src, fields, arena)
+	}
 	own, err := e.codec.Encode(src, arena)
-	if err != nil {
-		return own, err
+	if err != nil || own.IsNull() {
+		return own, nil, cmp.Or(err, errors.New("it is nil"))
 	}
-	if own.IsNull() {
-		return own, errors.New("it is nil")
-	}
-	if own.Type() != e.from {
-		e.plan(own.Type())
-	}
-	row, fields := arena.Struct(e.to)
+	e.plan(own.Type())
+	row, fields = arena.Struct(e.to)
 	copy(fields, own.Items())
+	return row, fields, nil
+}
+
+func (e *rowEncoder) encode(key value.Value, src reflect.Value, arena *value.Arena) (value.Value, error) {
+	row, fields, err := e.start(src, arena)
+	if err != nil {
+		return row, err
+	}
 	for i, at := range e.keyAt {
 		if fields[at], err = keyField(key, e.stage.Key, i); err != nil {
 			return row, err

@@ -136,7 +136,7 @@ func (r *stageRun) handleInitial(rows []value.Value) error {
 
 func (r *stageRun) handleInput() error {
 	rows, err := r.admit(r.record.Input)
-	if err != nil {
+	if err != nil || len(rows) == 0 {
 		return err
 	}
 	groups, err := r.group(rows)

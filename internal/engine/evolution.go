@@ -49,7 +49,7 @@ func (ev *evolution) variable(old, now proc.Variable) error {
 // and Spark calls its field "value".
 func align(old, now *value.Type) (from, to *value.Type) {
 	switch wasStruct, isStruct := old.Kind == value.Struct, now.Kind == value.Struct; {
-	case wasStruct == isStruct:
+	case wasStruct == isStruct, old.Kind == value.Any: // a checkpoint has that for a tws.Row
 		return old, now
 	case old.IsTuple():
 		return old.Fields[0].Type, now

@@ -47,7 +47,8 @@ type Codec struct {
 
 type fieldCodec struct {
 	*Codec
-	index []int
+	index  []int
+	offset uintptr // in the outermost struct
 }
 
 type op uint8
@@ -172,7 +173,7 @@ func deriveStruct(t reflect.Type, use Use, outer []reflect.Type) (*Codec, error)
 		if embedded && fc.op == opStruct {
 			fields = append(fields, fc.Type.Fields...)
 			for _, inner := range fc.fields {
-				c.fields = append(c.fields, fieldCodec{inner.Codec, slices.Concat(f.Index, inner.index)})
+				c.fields = append(c.fields, fieldCodec{inner.Codec, slices.Concat(f.Index, inner.index), f.Offset + inner.offset})
 			}
 			continue
 		}
@@ -180,7 +181,7 @@ func deriveStruct(t reflect.Type, use Use, outer []reflect.Type) (*Codec, error)
 			name = f.Name
 		}
 		fields = append(fields, Field{name, fc.Type})
-		c.fields = append(c.fields, fieldCodec{fc, f.Index})
+		c.fields = append(c.fields, fieldCodec{fc, f.Index, f.Offset})
 	}
 	c.Type = StructOf(fields...)
 	for i, f := range fields {

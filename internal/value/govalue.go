@@ -48,13 +48,7 @@ func (c *Codec) encode(src reflect.Value, a *Arena, depth int) (Value, error) {
 		return fromGo(*(*any)(address(src)), depth+1)
 	case opStruct:
 		v, items := a.Struct(c.Type)
-		for i := range c.fields {
-			var err error
-			if items[i], err = c.fields[i].encode(src.FieldByIndex(c.fields[i].index), a, depth+1); err != nil {
-				return v, Within(c.Type.Fields[i].Name, err)
-			}
-		}
-		return v, nil
+		return v, c.encodeFields(src, items, a, depth+1)
 	default:
 		return c.encodeReference(src, depth+1)
 	}
@@ -164,10 +158,7 @@ func (c *Codec) Decode(v Value, dst reflect.Value) {
 	case opInterface:
 		*(*any)(address(dst)) = v.Go()
 	case opStruct:
-		items := v.Items()
-		for i := range c.fields {
-			c.fields[i].Decode(items[i], dst.FieldByIndex(c.fields[i].index))
-		}
+		c.decodeFields(v.Items(), dst)
 	case opPointer:
 		dst.Set(reflect.New(c.elem.goType))
 		c.elem.Decode(v, dst.Elem())

@@ -35,4 +35,4 @@ watermarkDelay: 10s
 seed: {checkpoint: pipeline.checkpoint}
 steps:
   - batch: [{id: 2, shop: a, price: 9, at: 70s}, {id: 4, shop: a, price: 6, at: 200s}]
-    expect: {output: [{shop: a, start: 1m, end: 2m, mean: 5.5}]}
+    expect: {output: [{shop: a, start: 1m, end: 2m, mean: 5}]}

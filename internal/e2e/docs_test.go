@@ -1,0 +1,99 @@
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/twsrun/twsrun/internal/testing/needs"
+	"github.com/twsrun/twsrun/internal/version"
+)
+
+// A page's examples run from top to bottom, beside a copy of the example suite.
+// A code block whose first line is a comment with a path is saved there. In a
+// console block each command runs, and must print what stands under it: "…" is
+// any text in a line, and a line of "..." is any number of lines. A command in
+// an HTML comment does what the page asks its reader to do.
+var (
+	example   = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$|^<!-- \\$ ([^\n]*) -->$")
+	savedAs   = regexp.MustCompile(`^(?:#|//) ([\w./-]+\.(?:yaml|go|py))\n`)
+	localLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+)
+
+func pages(t *testing.T) map[string]string {
+	t.Helper()
+	f := &folder{T: t, dir: repository}
+	names, err := fs.Glob(os.DirFS(repository), "docs/*.md")
+	f.must(err)
+	texts := map[string]string{}
+	for _, name := range append(names, "README.md", "CHANGELOG.md") {
+		texts[name] = f.read(name)
+	}
+	return texts
+}
+
+func TestTheDocsExamplesRun(t *testing.T) {
+	checkout, sh := thisCheckout(t), needs.Program(t, "sh")
+	for name, text := range pages(t) {
+		if !strings.Contains(text, "```console") {
+			continue
+		}
+		t.Run(path.Base(name), func(t *testing.T) {
+			if strings.Contains(text, "$ spark-submit") {
+				needs.Spark(t)
+			} else if strings.Contains(text, "```python") {
+				needs.PySpark(t)
+			}
+			f := newFolder(t).with("GOWORK=off", "GOFLAGS=-buildvcs=false", "PYTHONPATH="+checkout+"/python", "SPARK_LOCAL_IP=127.0.0.1",
+				"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=user.name", "GIT_CONFIG_VALUE_0=twsrun maintainers")
+			for _, dir := range []string{"scenarios", "goldens", "seeds"} {
+				f.copy(dir, dir)
+			}
+			examples := &folder{T: t, dir: checkout + "/examples"}
+			f.write("go.mod", examples.read("go.mod"))
+			f.write("go.sum", examples.read("go.sum"))
+			f.run(0, "go", "mod", "edit", "-module", "example.com/shop", "-replace", version.Module+"="+checkout)
+			for _, m := range example.FindAllStringSubmatch(text, -1) {
+				switch language, code, hidden := m[1], m[2], m[3]; {
+				case hidden != "":
+					f.run(0, sh, "-c", hidden)
+				case language == "console":
+					f.session(sh, code)
+				case savedAs.MatchString(code):
+					f.write(savedAs.FindStringSubmatch(code)[1], code)
+				}
+			}
+		})
+	}
+}
+
+func (f *folder) session(sh, text string) {
+	f.Helper()
+	for _, part := range strings.Split("\n"+strings.TrimSuffix(text, "\n"), "\n$ ")[1:] {
+		command, shown, _ := strings.Cut(part+"\n", "\n")
+		pattern := strings.NewReplacer("\n\\.\\.\\.\n", "\n(?:.*\n)*", "…", ".*").Replace(regexp.QuoteMeta("\n" + shown))
+		out, _ := f.command(sh, "-c", command).CombinedOutput() // some are meant to fail, and say so
+		if !regexp.MustCompile("^" + pattern + "$").MatchString("\n" + string(out)) {
+			f.Errorf("$ %s\nthe page shows:\n%s\nbut it prints:\n%s", command, shown, out)
+		}
+	}
+}
+
+func TestTheDocsLinksLeadSomewhere(t *testing.T) {
+	texts := pages(t)
+	for name, text := range texts {
+		for _, m := range localLink.FindAllStringSubmatch(example.ReplaceAllString(text, ""), -1) {
+			target := path.Join(path.Dir(name), m[1])
+			if m[1] == "" {
+				target = name
+			}
+			heading := regexp.MustCompile(`(?mi)^#+ ` + strings.ReplaceAll(m[2], "-", "[ ,-]+") + `$`)
+			if _, err := os.Stat(path.Join(repository, target)); err != nil || m[2] != "" && !heading.MatchString(texts[target]) {
+				t.Errorf("%s: %s leads nowhere", name, m[0])
+			}
+		}
+	}
+}

@@ -1,0 +1,16 @@
+version: "2"
+linters:
+  default: standard
+  enable: [copyloopvar, errorlint, gocritic, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    modernize:
+      disable: [stringsbuilder] # the loops here are short
+    misspell:
+      ignore-rules: [ouput] # a typo that a test makes on purpose
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

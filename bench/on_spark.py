@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from pyspark.sql import DataFrame, SparkSession
 from rows import RunningCount
-
 from twsrun import GoProcessor
 
 ROWS_IN_BATCH, KEYS, BATCHES, WARM_UP = 50_000, 1000, 7, 2

@@ -174,7 +174,7 @@ func (h *Harness[K, I, O]) do(step engine.Step) ([]O, error) {
 		if h.late += b.Late(); rows == nil {
 			rows = b.Output()
 		} else {
-			rows = append(rows[:len(rows):len(rows)], b.Output()...)
+			rows = append(slices.Clip(rows), b.Output()...)
 		}
 		if h.transcript != nil {
 			h.transcript.Batch(b)

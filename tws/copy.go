@@ -24,8 +24,8 @@ func detach(v reflect.Value, param bool, depth int) {
 	}
 	switch k := v.Kind(); {
 	case k == reflect.Struct:
-		for i := range v.NumField() {
-			if f := v.Field(i); mayRefer(f.Kind()) {
+		for _, f := range v.Fields() {
+			if f := f; mayRefer(f.Kind()) {
 				writable := reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
 				detach(writable, param && f.CanSet(), depth)
 			}

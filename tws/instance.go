@@ -70,7 +70,7 @@ func (in *instance[K, I, O]) Initial(key, row value.Value) error {
 	method := reflect.ValueOf(in.p).MethodByName("HandleInitialState")
 	arg := reflect.New(method.Type().In(1)).Elem()
 	in.initial.Decode(row, arg)
-	err, _ := method.Call([]reflect.Value{reflect.ValueOf(in.enter(key)), arg})[0].Interface().(error)
+	err, _ := reflect.TypeAssert[error](method.Call([]reflect.Value{reflect.ValueOf(in.enter(key)), arg})[0])
 	return err
 }
 

@@ -87,7 +87,7 @@ func TestWhatSparkRefuses(t *testing.T) {
 }
 
 func TestStateThatWouldNotSurviveACheckpoint(t *testing.T) {
-	type nested struct{ Inner []struct{ secret int } } //nolint:unused // it is there to be refused
+	type nested struct{ Inner []struct{ secret int } } // it is there to be refused
 	for field, p := range map[string]script{
 		"secret": declares[nested](),
 		"Call":   declares[struct{ Call func() }](),

@@ -128,13 +128,13 @@ func (s *source[K, I, O]) Configure(params value.Value, q proc.Query, _ proc.Sch
 	if err := s.params.Patch(params, p); err != nil {
 		return nil, err
 	}
-	if setup, ok := p.Addr().Interface().(setupper); ok {
+	if setup, ok := reflect.TypeAssert[setupper](p.Addr()); ok {
 		if err := setup.Setup(queryOf(q)); err != nil {
 			return nil, err
 		}
 	}
 	c := &configured[K, I, O]{source: s, processor: p, query: q, keyShape: value.Shape(q.Key...)}
-	if _, ok := p.Addr().Interface().(timerHandler[K, O]); !ok {
+	if _, ok := reflect.TypeAssert[timerHandler[K, O]](p.Addr()); !ok {
 		c.noTimers = fmt.Errorf("a processor that sets timers needs the method %s", timerSignature[K, O]())
 	}
 	return c, nil

@@ -20,7 +20,7 @@ import (
 var (
 	example   = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$|^<!-- \\$ ([^\n]*) -->$")
 	savedAs   = regexp.MustCompile(`^(?:#|//) ([\w./-]+\.(?:yaml|go|py))\n`)
-	localLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	localLink = regexp.MustCompile(`\]\(([^):# ]*)(?:#([^)]+))?\)`)
 )
 
 func pages(t *testing.T) map[string]string {
@@ -37,6 +37,8 @@ func pages(t *testing.T) map[string]string {
 
 func TestTheDocsExamplesRun(t *testing.T) {
 	checkout, sh := thisCheckout(t), needs.Program(t, "sh")
+	bin := t.TempDir() // the twsrun on the PATH has the tests' processors built in
+	newFolder(t).with("GOBIN="+bin).run(0, "go", "install", "-C", checkout, "-buildvcs=false", "./cmd/twsrun")
 	for name, text := range pages(t) {
 		if !strings.Contains(text, "```console") {
 			continue
@@ -48,6 +50,7 @@ func TestTheDocsExamplesRun(t *testing.T) {
 				needs.PySpark(t)
 			}
 			f := newFolder(t).with("GOWORK=off", "GOFLAGS=-buildvcs=false", "PYTHONPATH="+checkout+"/python", "SPARK_LOCAL_IP=127.0.0.1",
+				"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 				"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=user.name", "GIT_CONFIG_VALUE_0=twsrun maintainers")
 			for _, dir := range []string{"scenarios", "goldens", "seeds"} {
 				f.copy(dir, dir)

@@ -59,7 +59,7 @@ func TestShardsAreStableCompleteAndDisjoint(t *testing.T) {
 func asEditorsRead(n *yaml.Node) (any, error) {
 	var plain func(*yaml.Node, bool)
 	plain = func(n *yaml.Node, key bool) {
-		if n.Tag == "!!timestamp" || key && n.Tag != "!!merge" || strings.Contains(".nan .inf -.inf", n.Value) && n.Tag == "!!float" {
+		if n.Tag == "!!timestamp" || key && n.Tag != "!!merge" || slices.Contains([]string{".nan", ".inf", "-.inf"}, n.Value) && n.Tag == "!!float" {
 			n.Tag = "!!str"
 		}
 		for i, child := range n.Content {

@@ -12,7 +12,7 @@ type queued[T any] struct {
 }
 
 func (q *queue[T]) push(at int64, item T) {
-	h := append(*q, queued[T]{at, item}) //nolint:gocritic // stored back below
+	h := append(*q, queued[T]{at, item})
 	for i := len(h) - 1; i > 0 && h[(i-1)/2].at > at; i = (i - 1) / 2 {
 		h[i], h[(i-1)/2] = h[(i-1)/2], h[i]
 	}

@@ -110,10 +110,11 @@ func (f *fuzzer) gather() error {
 			if action.Kind == engine.ClockStep && action.Relative {
 				action.At, action.Relative = clock+action.At, false
 			}
-			if action.Kind == engine.ArrivalStep {
+			switch action.Kind {
+			case engine.ArrivalStep:
 				f.material = append(f.material, engine.Step{Kind: engine.ClockStep, At: action.At})
 				clock, action = action.At, engine.Step{Kind: engine.BatchStep, Rows: action.Rows}
-			} else if action.Kind == engine.ClockStep {
+			case engine.ClockStep:
 				clock = action.At
 			}
 			f.material, rows = append(f.material, action), rows+len(action.Rows)

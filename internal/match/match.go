@@ -32,7 +32,7 @@ func (d Difference) String() string {
 		want = read
 	}
 	wantText, gotText := show(want), show(d.Got)
-	if a, b := value.Resolve(want).Kind(), d.Got.Kind(); a != b && a != value.Null && b != value.Null && !(a.IsNumber() && b.IsNumber()) && min(a, b) < value.List {
+	if a, b := value.Resolve(want).Kind(), d.Got.Kind(); a != b && a != value.Null && b != value.Null && (!a.IsNumber() || !b.IsNumber()) && min(a, b) < value.List {
 		wantText, gotText = fmt.Sprintf("%s (%s)", wantText, a), fmt.Sprintf("%s (%s)", gotText, b)
 	}
 	text := "want " + wantText + ", got " + gotText

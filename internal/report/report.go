@@ -5,6 +5,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/twsrun/twsrun/internal/result"
@@ -26,7 +27,7 @@ func (c Rerun) For(r *result.Result) string {
 	if r.Orphan || len(c) == 0 {
 		return ""
 	}
-	return shell.Join(append(c[:len(c):len(c)], shell.Select(r.Pos.File, r.Name, r.OneOf)...)...)
+	return shell.Join(append(slices.Clip(c), shell.Select(r.Pos.File, r.Name, r.OneOf)...)...)
 }
 
 // Title names a result: its file, and its scenario if that has a name of its own.

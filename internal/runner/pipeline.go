@@ -30,7 +30,7 @@ func ahead(s *plan.Step) iter.Seq2[engine.Step, error] {
 		}()
 		defer func() {
 			close(stop)
-			for range parcels { //nolint:revive // waits for the reader to end
+			for range parcels { // waits for the reader to end
 			}
 		}()
 		for parcel := range parcels {

@@ -18,7 +18,7 @@ import (
 
 type parquetTable struct {
 	path    string
-	reader  *parquet.Reader
+	reader  parquet.RowReader
 	root    *parquetNode
 	buffer  []parquet.Row
 	pending []parquet.Row

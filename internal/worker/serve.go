@@ -123,7 +123,7 @@ func (s *server) watch() {
 
 // ballast keeps the collector from running all the time while the heap is small.
 // It is never touched, so it takes address space and no memory.
-var ballast []byte
+var ballast []byte //nolint:unused // being there is its use
 
 func tuneGC() {
 	if os.Getenv("GOGC") == "" {

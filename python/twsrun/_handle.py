@@ -119,7 +119,9 @@ class Handle:
         self._connection, self._declared = connection, 0
 
     def _declare(self, kind: str, name: str, schema: Schema, ttl: int | None, **more: str) -> int:
-        self._connection.send("declare", kind=kind, name=name, schema=_ddl(schema), ttl=operator.index(ttl or 0), **more)
+        self._connection.send(
+            "declare", kind=kind, name=name, schema=_ddl(schema), ttl=operator.index(ttl or 0), **more
+        )
         self._declared += 1
         return self._declared - 1
 

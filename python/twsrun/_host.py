@@ -24,13 +24,19 @@ _CLOCK = "_twsrun_clock"  # without a time mode, PySpark tells a processor no ti
 _ROWS_PER_WRITE = 50  # PySpark sends longer lists through pandas, which turns integers beside nulls into floats
 
 
+def _locate(binary: str) -> str:
+    path = os.path.abspath(binary) if os.path.exists(binary) else SparkFiles.get(os.path.basename(binary))
+    if not os.path.isfile(path):
+        raise FileNotFoundError(f"the Go binary {binary!r} is not on this machine; send it with --files or addFile")
+    return path
+
+
 class _Guest:
     """A running Go binary. It ends when this process does, since that closes its input."""
 
     def __init__(self, binary: str) -> None:
-        path = os.path.abspath(binary) if os.path.exists(binary) else SparkFiles.get(os.path.basename(binary))
         self.process = subprocess.Popen(
-            [path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**os.environ, "TWSRUN_GUEST": "1"}
+            [_locate(binary)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**os.environ, "TWSRUN_GUEST": "1"}
         )
         assert self.process.stdin and self.process.stdout
         self.connection = Connection(self.process.stdout, self.process.stdin)
@@ -103,7 +109,7 @@ class GoProcessor(StatefulProcessor):
             raise ValueError(f"time must be one of {', '.join(_TIME_MODES)}, not {time!r}")
         if time == "event" and not event_time:
             raise ValueError("time='event' needs event_time, the column that holds each row's time")
-        self._binary = binary
+        self._binary = _locate(binary)  # now, as the driver's own worker has no SparkFiles
         self._spec: Message = {
             "name": name,
             "params": encode(params),

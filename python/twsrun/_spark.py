@@ -71,7 +71,7 @@ class Driver:
         if not shutil.which("java", path=f"{os.environ['JAVA_HOME']}/bin" if os.environ.get("JAVA_HOME") else None):
             raise UsageError("Spark needs Java 17 or 21; install it, and put java on the PATH or set JAVA_HOME")
         package, local = sys.argv[1], m["master"].startswith("local")
-        os.environ["PYTHONPATH"] = os.pathsep.join([package, m["root"], os.environ.get("PYTHONPATH", m["root"])])
+        os.environ["PYTHONPATH"] = os.pathsep.join([package, m["root"], os.environ.get("PYTHONPATH") or m["root"]])
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
         settings = {**_DEFAULTS, "spark.sql.warehouse.dir": self._scratch, "spark.local.dir": self._scratch}
         if local:
@@ -84,7 +84,7 @@ class Driver:
             self._spark.sparkContext.addFile(self._binary)
         self._jvm = self._spark._jvm
         self._streaming = self._jvm.org.apache.spark.sql.execution.streaming
-        ensure_callback_server_started(self._spark.sparkContext._gateway)
+        ensure_callback_server_started(self._spark.sparkContext._gateway)  # type: ignore[no-untyped-call]
 
     def _begin(self, m: Message) -> None:
         """Makes an empty checkpoint and an empty source."""

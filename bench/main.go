@@ -24,7 +24,8 @@ var benchmarks = []struct {
 	name string
 	run  func(*workspace)
 }{
-	{"replay", replay}, {"harness", calls}, {"idle", idleClock}, {"suite", manyScenarios}, {"growth", growth},
+	{"growth", growth}, // first, while this process is small: see peakMemory
+	{"replay", replay}, {"harness", calls}, {"idle", idleClock}, {"suite", manyScenarios},
 	{"launcher", launcher}, {"python", pythonScenarios}, {"spark", onSpark},
 }
 

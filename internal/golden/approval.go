@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,10 +55,11 @@ type pending struct {
 // workDir returns the root's .twsrun folder, which it makes git ignore.
 func (s Store) workDir() (string, error) {
 	dir := filepath.Join(s.Root, ".twsrun")
-	if _, err := os.Stat(filepath.Join(dir, ".gitignore")); err == nil {
+	ignore := filepath.Join(dir, ".gitignore")
+	if info, err := os.Stat(ignore); err == nil && info.Size() > 0 {
 		return dir, nil
 	}
-	return dir, write(filepath.Join(dir, ".gitignore"), "*\n")
+	return dir, cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(ignore, []byte("*\n"), 0o666))
 }
 
 func (i *Item) approvalPath() string {

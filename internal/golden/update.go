@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,28 +15,25 @@ import (
 
 const lockWait = time.Minute
 
-// write replaces a file whole, or not at all.
+// write replaces a file whole, or not at all. The caller holds the lock, so the
+// draft can have a fixed name, and one that a killed update left is used again.
 func write(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// A temporary file is named like its target with digits after it. Writers
-	// hold the lock, so any that is here now was left by one that was killed.
-	if strings.HasSuffix(path, extension) {
-		leftovers, _ := filepath.Glob(globEscaper.Replace(filepath.ToSlash(path)) + "[0-9]*[0-9]") // the pattern is well formed
-		for _, leftover := range leftovers {
-			if strings.Trim(leftover[len(path):], "0123456789") == "" {
-				_ = os.Remove(leftover) // it does no harm if it stays
-			}
-		}
-	}
-	if err := atomic.WriteFile(path, strings.NewReader(text)); err != nil {
+	draft, err := os.Create(path + ".tmp")
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return os.Chmod(path, 0o644)
+	_, err = draft.WriteString(text)
+	if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
+		err = atomic.ReplaceFile(draft.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(draft.Name()))
+	}
+	return nil
 }
-
-var globEscaper = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
 func (s Store) locked(work func() error) error {
 	dir, err := s.workDir()

@@ -37,14 +37,20 @@ func TestAKilledUpdateLosesNothing(t *testing.T) {
 	for round := 0; round <= *kills; round++ {
 		f = f.with(fmt.Sprint("PLANTED_MOOD=mood", round))
 		f.approve("next")
-		began, update := time.Now(), f.command("twsrun", "-update")
+		update := f.command("twsrun", "-update")
 		f.must(update.Start())
+		for began := time.Now(); time.Since(began) < 10*time.Second; time.Sleep(100 * time.Microsecond) {
+			if waiting, _ := os.ReadDir(f.path(".twsrun/approvals")); len(waiting) < moodCount {
+				break // the first golden is written
+			}
+		}
+		began := time.Now()
 		if round > 0 { // the first is there to learn how long one takes
 			time.Sleep(rand.N(span))
 			_ = update.Process.Kill() // it may have ended
 		}
 		if _ = update.Wait(); round == 0 {
-			span = 2 * time.Since(began)
+			span = time.Since(began)
 		}
 		report, _ := f.command("twsrun").CombinedOutput()
 		if failed := strings.Count(string(report), "FAIL"); failed != strings.Count(string(report), "golden changed") {

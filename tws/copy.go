@@ -25,7 +25,7 @@ func detach(v reflect.Value, param bool, depth int) {
 	switch k := v.Kind(); {
 	case k == reflect.Struct:
 		for _, f := range v.Fields() {
-			if f := f; mayRefer(f.Kind()) {
+			if mayRefer(f.Kind()) {
 				writable := reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
 				detach(writable, param && f.CanSet(), depth)
 			}

@@ -2,6 +2,7 @@ package seed
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -37,6 +38,9 @@ func openCSV(text *bufio.Reader, format string, spec *Spec) (*csvTable, error) {
 	sample, err := text.Peek(bufferSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
+	}
+	if bytes.ContainsRune(sample, '\r') && !bytes.ContainsRune(sample, '\n') {
+		return nil, errors.New("its lines end in a bare CR, as in \"CSV (Macintosh)\"; save it as \"CSV UTF-8\", or with LF or CRLF")
 	}
 	t := &csvTable{Spec: spec, dialect: sniff(sample, format, spec)}
 	if t.headerLine == 0 {
@@ -123,7 +127,7 @@ func (t *csvTable) next() (*value.Type, []value.Value, error) {
 
 func (t *csvTable) convert(record []string) error {
 	if n := len(t.from); n > 0 && len(record) <= t.from[n-1] {
-		return t.pos(0).Errorf("this row has %d cells, and the header has %d", len(record), t.from[n-1]+1)
+		return t.pos(0).Errorf("the header has %d cells, and this row has %d", t.from[n-1]+1, len(record))
 	}
 	for i := 0; i < len(record) && len(record) > len(t.from); i++ {
 		// The first column may be the unnamed index that pandas and R write.

@@ -61,7 +61,7 @@ func listCommand(a *app, _ *flag.FlagSet) func([]string) error {
 		path := filepath.Clean(strings.Join(args, ""))
 		info, err := os.Stat(path)
 		if err != nil {
-			return err
+			return usagef("%v; list takes the path of a suite, and describes all its processors", err)
 		}
 		if info.IsDir() {
 			path = filepath.Join(path, suite.ConfigFile)

@@ -15,6 +15,7 @@ import (
 	"github.com/twsrun/twsrun/internal/report"
 	"github.com/twsrun/twsrun/internal/result"
 	"github.com/twsrun/twsrun/internal/session"
+	"github.com/twsrun/twsrun/internal/shell"
 )
 
 const reviewHelp = `Review runs the scenarios and shows each difference from a golden. On a terminal
@@ -129,7 +130,11 @@ func (v *review) list(paths []string) {
 		v.show(i)
 	}
 	fmt.Println("To approve all of the above (or only one, with its own id), run:")
-	show("  %s -approve %s -reason \"...\"", v.commandLine("review", paths), v.groupID())
+	command := v.commandLine("review", paths)
+	if v.by != "" {
+		command += " " + shell.Join("-by", v.by)
+	}
+	show("  %s -approve %s -reason \"...\"", command, v.groupID())
 }
 
 func (v *review) approveByID() error {
@@ -144,7 +149,7 @@ func (v *review) approveByID() error {
 				chosen[r] = true
 			}
 		default:
-			say(fmt.Sprintf("no difference has the id %s, so nothing is approved: the behaviour, the golden or the selection has changed since it was shown; review again", id))
+			say(fmt.Sprintf("no difference has the id %s, so nothing is approved: it is cut short, or the behaviour, the golden or the selection has changed since it was shown; review again", id))
 			return exit(result.ExitFailed)
 		}
 	}

@@ -30,6 +30,8 @@ type runFlags struct {
 	session.Options
 	update                      bool
 	format, engine, junit, html string
+
+	unapproved bool // some golden that differs still needs review
 }
 
 func runCommand(a *app, flags *flag.FlagSet) func([]string) error {
@@ -82,6 +84,10 @@ func (f *runFlags) runScenarios(a *app, paths []string) error {
 	err = runAll(ctx, sel, f.Options, f.jobs, func(r *result.Result) {
 		if f.update && r.Golden != nil {
 			update(r)
+		}
+		if r.Golden != nil {
+			_, err := r.Golden.Approved(time.Now())
+			f.unapproved = f.unapproved || err != nil
 		}
 		summary.Add(r)
 		for _, reporter := range reporters {
@@ -146,6 +152,9 @@ func (f *runFlags) reporters(paths []string) (reporters []report.Reporter) {
 		return append(reporters, &report.JSON{Out: os.Stdout, Rerun: rerun})
 	}
 	text := report.NewText(os.Stdout, report.TextOptions{Color: f.colored(), WholeDiff: f.Verbose, Rerun: rerun, Advice: func(n int) string {
+		if !f.unapproved {
+			return fmt.Sprintf("%s approved; to write, run: %s", result.Count(n, "golden"), f.commandLine("-update", paths))
+		}
 		return fmt.Sprintf("%s to review: if the difference is meant, run `%s`, then `%s`",
 			result.Count(n, "golden"), f.commandLine("review", paths), f.commandLine("-update", paths))
 	}})

@@ -38,7 +38,7 @@ func seedCommand(_ *app, flags *flag.FlagSet) func([]string) error {
 	flags.Func("from", "keep rows at or after `INSTANT`", instant(&c.From))
 	flags.Func("to", "keep rows before `INSTANT`", instant(&c.To))
 	list(flags, &c.Key, "key", "the `FIELDS` of the key to sample by")
-	flags.Float64Var(&c.Sample, "sample", 1, "the `SHARE` of keys to keep, each with all its rows")
+	flags.Float64Var(&c.Sample, "sample", 1, "the `SHARE` of keys to keep, such as 0.05, each with all its rows")
 	list(flags, &c.Mask, "mask", "replace these `FIELDS` by a keyed hash")
 	flags.Func("schema", "the types of some fields, as Spark `DDL`", func(s string) error {
 		t, err := value.ParseSchema(s)

@@ -40,7 +40,7 @@ func (a *app) selectFiles(paths []string) (*suite.Selection, error) {
 	if len(paths) == 0 {
 		paths = []string{suite.ScenariosDir}
 	}
-	if name, ok := suggest.Nearest(paths[0], commandNames()); ok && !exists(paths[0]) {
+	if name, ok := suggest.Nearest(paths[0], append(commandNames(), "-update")); ok && !exists(paths[0]) {
 		return nil, fmt.Errorf("%s is neither a path nor a command; did you mean `twsrun %s`?", paths[0], name)
 	}
 	sel, err := suite.Find(paths)

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/twsrun/twsrun/internal/checkpoint"
+	"github.com/twsrun/twsrun/internal/engine"
 	"github.com/twsrun/twsrun/internal/inspect"
 	"github.com/twsrun/twsrun/internal/job"
 	"github.com/twsrun/twsrun/internal/report"
@@ -97,13 +99,21 @@ func (a *app) inspect(args []string, c *common, o inspect.Options) (string, erro
 	return reply.Inspect.Text, nil
 }
 
+// saveCheckpoint replaces no file: the code that made an older checkpoint may be gone.
 func saveCheckpoint(path, text string) error {
-	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !checkpoint.Is(old) {
-		return fmt.Errorf("%s is there and is no checkpoint; name another file", path)
+	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && string(old) != text {
+		return fmt.Errorf("%s is there already; remove it, or name another file", path)
 	}
-	err := replaceFile(path, strings.NewReader(text))
-	if err == nil {
-		show("wrote %s", path)
+	snapshot, err := checkpoint.Parse([]byte(text))
+	if err != nil {
+		return err
 	}
-	return err
+	if err := replaceFile(path, strings.NewReader(text)); err != nil {
+		return err
+	}
+	show("wrote %s", path)
+	if !slices.ContainsFunc(snapshot.Stages, func(s engine.StageSnapshot) bool { return len(s.Cells)+len(s.Timers) > 0 }) {
+		say("warning: it holds no state and no timers; -batch N saves the state after an earlier batch")
+	}
+	return nil
 }

@@ -14,9 +14,6 @@ import (
 	"github.com/twsrun/twsrun/internal/value"
 )
 
-// Is reports whether data starts as a checkpoint does, whole or not.
-func Is(data []byte) bool { return bytes.Contains(data[:min(len(data), 64)], []byte(magic)) }
-
 // Parse reads a checkpoint, and refuses one that is not whole.
 func Parse(data []byte) (*engine.Snapshot, error) {
 	// A checkout or an editor may add these; neither is damage.

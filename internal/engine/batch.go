@@ -167,7 +167,7 @@ func (r *stageRun) admit(rows []value.Value) ([]value.Value, error) {
 		t, ok := r.reader.Time(row)
 		switch late := ok && t <= r.times.LateWatermark; {
 		case !ok && r.needsTime:
-			return nil, fmt.Errorf("row %s has no event time in field %q", briefRow(row), r.EventTime)
+			return nil, fmt.Errorf("row %s has no event time in field %q, which the query names as its event time", briefRow(row), r.EventTime)
 		case late && r.downstream:
 			return nil, fmt.Errorf("the stage before emitted row %s, which is older than the watermark %s; Spark fails such a query",
 				briefRow(row), value.FormatInstant(r.times.LateWatermark))

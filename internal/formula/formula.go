@@ -36,6 +36,7 @@ type Formula struct {
 	program *vm.Program
 	machine vm.VM
 	work    int
+	lookups map[string]lookup // by field name
 }
 
 // Compile compiles source. If known is not nil, it may read only those names.
@@ -44,7 +45,7 @@ func Compile(source string, known []string, funcs map[string]Func) (*Formula, er
 	if err != nil {
 		return nil, plain(err)
 	}
-	f := &Formula{Source: source, funcs: funcs, machine: vm.VM{MemoryBudget: MaxWork}}
+	f := &Formula{Source: source, funcs: funcs, lookups: map[string]lookup{}, machine: vm.VM{MemoryBudget: MaxWork}}
 	names := nameCollector{read: map[string]bool{}}
 	ast.Walk(&tree.Node, &names)
 	env := types.Map{}
@@ -59,6 +60,7 @@ func Compile(source string, known []string, funcs map[string]Func) (*Formula, er
 	}
 	options := []expr.Option{
 		expr.Env(env), expr.Optimize(false), expr.DisableBuiltin("now"), expr.Timezone("UTC"),
+		expr.Patch(fieldWatch{}), expr.Function(fieldFunc, f.watchField),
 		expr.Patch(metering{}), expr.Function(stepFunc, f.step), expr.Function(weighFunc, f.weigh), expr.Function(operatorFunc, f.operate),
 	}
 	for name, fn := range funcs {

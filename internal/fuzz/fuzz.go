@@ -78,6 +78,9 @@ func Run(p *plan.Plan, job Job, hooks Hooks, r *result.Result) Outcome {
 		}
 		return out
 	}
+	if err := plan.UnknownField(p.Invariants); err != nil {
+		r.Fail(result.Invalid, result.ProblemOf(err, p.Scenario.Pos))
+	}
 	return Outcome{}
 }
 

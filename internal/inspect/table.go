@@ -59,6 +59,9 @@ func filter(tables []*table, where string) (kept []*table, err error) {
 			}
 		}
 	}
+	if err := f.UnknownField(); err != nil {
+		return nil, fmt.Errorf("-where: %w", err)
+	}
 	if kept == nil {
 		err = fmt.Errorf("-where: no table has all of the columns %s", strings.Join(f.Names, ", "))
 	}

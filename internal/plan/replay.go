@@ -18,8 +18,10 @@ import (
 const maxEmptyIntervals = 1_000_000
 
 func (p *Plan) replay(s *scenario.Step, q *engine.Query) (iter.Seq2[engine.Step, error], error) {
-	r, t := s.Replay, inputOf(q)
-	if name := r.Arrival.Value; name != "" {
+	r, t := new(*s.Replay), inputOf(q)
+	if r.Arrival.Value != "" {
+		name, _ := (&seed.Spec{Type: t.typ}).FieldFor(r.Arrival.Value) // it may be spelt as the file's header is
+		r.Arrival.Value = name
 		if ft := t.typ.FieldType(name); ft != nil && ft.Kind != value.Time && ft.Kind != value.Any && ft.String() != "long" {
 			return nil, r.Arrival.Pos.Errorf("the arrival field %q has type %s; it must be a timestamp", name, ft)
 		}

@@ -49,7 +49,7 @@ func (p *Plan) rows(rows *scenario.Rows, t rowType) ([]value.Value, error) {
 	for i, row := range rows.Inline {
 		var err error
 		if typed[i], err = row.As(t.typ); err != nil {
-			return nil, err
+			return nil, t.hint(row.Value, err)
 		}
 		// A null key is left for the engine, which refuses it as Spark does.
 		// A key that is not there at all and has a lookalike is a typo.
@@ -63,6 +63,21 @@ func (p *Plan) rows(rows *scenario.Rows, t rowType) ([]value.Value, error) {
 		}
 	}
 	return typed, nil
+}
+
+// hint adds to the fault of a row that the scenario itself may be wrong: the
+// row has a field too many, and lacks one that `key` or `eventTime` asks for.
+func (t rowType) hint(row value.Value, err error) error {
+	placed, ok := errors.AsType[*source.Error](err)
+	if !ok || row.Kind() != value.Struct || !slices.ContainsFunc(row.Type().Names(), func(name string) bool { return t.typ.FieldType(name) == nil }) {
+		return err
+	}
+	for _, name := range t.required {
+		if _, ok := row.Field(name); !ok {
+			return placed.Pos.Errorf("%w (the scenario's `key` or `eventTime` asks for the field %s; if the row is right, correct that)", placed.Err, value.Quote(name))
+		}
+	}
+	return err
 }
 
 // seedPath finds a file under seeds/.

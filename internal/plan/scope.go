@@ -39,6 +39,17 @@ func (p *Plan) conditions(sources []scenario.Placed[string]) (list []Condition, 
 	return list, nil
 }
 
+// UnknownField returns an error if one of the conditions has only ever read a
+// field that was not there.
+func UnknownField(conditions []Condition) error {
+	for _, c := range conditions {
+		if err := c.UnknownField(); err != nil {
+			return c.Pos.Wrap(err)
+		}
+	}
+	return nil
+}
+
 type misuseError struct{ error }
 
 // IsMisuse reports whether a condition failed for naming a state variable that

@@ -45,6 +45,9 @@ func (x *run) checkConditions(what string, conditions []plan.Condition, env map[
 		if err != nil {
 			p.Title, p.Reasons = fmt.Sprintf("%s cannot be evaluated: %v", what, err), nil
 		}
+		if unknown := c.UnknownField(); unknown != nil {
+			p.Reasons = append(p.Reasons, unknown.Error())
+		}
 		if !formula.Exhausted(err) {
 			p.Details = c.Explain(env)
 		}
@@ -52,5 +55,12 @@ func (x *run) checkConditions(what string, conditions []plan.Condition, env map[
 			x.result.Status = result.Invalid
 			return
 		}
+	}
+}
+
+// checkFieldsKnown refuses conditions that held only by reading a field that nothing has.
+func (x *run) checkFieldsKnown(conditions []plan.Condition) {
+	if err := plan.UnknownField(conditions); err != nil && !x.result.Bad() {
+		x.result.Fail(result.Invalid, result.ProblemOf(err, x.Scenario.Pos))
 	}
 }

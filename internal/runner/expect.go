@@ -58,6 +58,7 @@ func (x *run) checkExpectations() {
 	}
 	if len(o.Expect.Asserts) > 0 {
 		x.checkConditions("the assertion", o.Expect.Asserts, x.env(o.input, o.output, o.late))
+		x.checkFieldsKnown(o.Expect.Asserts)
 	}
 }
 
@@ -94,9 +95,12 @@ func (x *run) checkRows(title string, rows *plan.Rows, got []value.Value, o matc
 		p.Pos = rows.PosOf(r.OutOfOrder.Want)
 	}
 	if p.Reasons = x.whyOther(); len(wanted) > 0 {
-		p.Reasons = append(p.Reasons, x.whyWaiting(wanted)...)
+		p.Reasons = slices.Concat(p.Reasons, x.whyWaiting(wanted), x.whyEarlier(wanted))
 	} else if len(r.Extra) > 0 {
 		p.Reasons = append(p.Reasons, x.step.clues.fired...)
+	}
+	if len(r.Changed) > 0 && !o.Subset {
+		p.Reasons = append(p.Reasons, whyNull(r.Changed[0].Differences, "`contains` or `ignore`")...)
 	}
 	x.fail(p)
 }
@@ -173,6 +177,9 @@ func (x *run) checkEntry(s plan.State, got value.Value) {
 		p.Title += ": " + differences[0].String()
 	} else {
 		p.Title, p.Details = p.Title+" differs", []string{"differs  " + value.Brief(got)}
+		if got.Kind() == value.Struct {
+			p.Reasons = append(p.Reasons, whyNull(differences, "`assert` or `ignore`")...)
+		}
 		for _, d := range differences[:min(len(differences), maxShown)] {
 			p.Details = append(p.Details, "         "+d.String())
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/twsrun/twsrun/internal/engine"
+	"github.com/twsrun/twsrun/internal/match"
 	"github.com/twsrun/twsrun/internal/proc"
 	"github.com/twsrun/twsrun/internal/result"
 	"github.com/twsrun/twsrun/internal/value"
@@ -42,7 +43,7 @@ func (x *run) noteClues(b *engine.Batch) {
 				c.expired = append(c.expired, fmt.Sprintf("in state %s of key %s, %s reached the end of its TTL at %s",
 					b.Query.Label(i, change.Variable.Name), value.Brief(change.Key), value.Brief(change.Value), instant(change.At)))
 			case change.Op == engine.TimerFired && len(c.fired) < maxClues:
-				c.fired = append(c.fired, fmt.Sprintf("the timer of key %s for %s fired in batch %d", value.Brief(change.Key), instant(change.At), b.ID))
+				c.fired = append(c.fired, firedClue(change, b))
 			}
 		}
 	}
@@ -142,15 +143,8 @@ func (x *run) whyWaiting(wanted []value.Value) (reasons []string) {
 	if err != nil {
 		return nil
 	}
-	named := map[string]bool{}
-	for _, v := range wanted {
-		for _, field := range append([]value.Value{v}, v.Items()...) {
-			named[field.Bare()] = true
-		}
-	}
-	isNamed := func(t engine.Timer) bool {
-		return named[t.Key.Bare()] || len(t.Key.Items()) > 0 && !slices.ContainsFunc(t.Key.Items(), func(f value.Value) bool { return !named[f.Bare()] })
-	}
+	named := namedIn(wanted)
+	isNamed := func(t engine.Timer) bool { return named(t.Key) }
 	for i, stage := range slices.Backward(view.Snapshot().Stages) {
 		timers := stage.Timers
 		if slices.ContainsFunc(timers, isNamed) {
@@ -186,6 +180,76 @@ func (x *run) waitingClue(stage int, t engine.Timer) string {
 	clue := fmt.Sprintf("%s for the %s to reach %s, and it is at %s", subject, what, at, instant(now))
 	if q.AutoWatermark {
 		clue += fmt.Sprintf("; a row at %s or later, of any key, would move it there", instant(t.At+q.Delay))
+	} else if x.watermarkIsStill() {
+		clue += "; " + stillWatermark
 	}
 	return clue
+}
+
+const stillWatermark = "nothing has moved the watermark; add watermarkDelay, or a watermark step"
+
+func (x *run) watermarkIsStill() bool {
+	s := x.Engine.Status()
+	return s.Query.Time == proc.EventTime && !s.Query.AutoWatermark && s.NextWatermark == 0
+}
+
+// warnOfStillWatermark is for a scenario that passes only because no timer can fire.
+func (x *run) warnOfStillWatermark() {
+	if !x.watermarkIsStill() || x.result.Bad() {
+		return
+	}
+	if view, err := x.Engine.State(); err == nil {
+		if _, timers := view.Held(); timers > 0 {
+			x.Warnings.Add("timers are still waiting, and " + stillWatermark)
+		}
+	}
+}
+
+// whyEarlier lists the late rows and fired timers, in steps before this one, of
+// keys that the wanted values name. The latest come first.
+func (x *run) whyEarlier(wanted []value.Value) (reasons []string) {
+	isNamed := namedIn(wanted)
+	for _, played := range slices.Backward(x.played) {
+		for _, b := range played.Batches {
+			for i := 0; i < len(b.Stages) && b.Committed() && played.Step < x.step.number; i++ {
+				stage, prefix := b.Query.Stages[i], fmt.Sprintf("in step %d, ", played.Step)
+				for _, row := range b.Stages[i].Late {
+					if key, err := stage.Reader().Key(row); err == nil && isNamed(key) && len(reasons) < maxClues {
+						reasons = append(reasons, prefix+x.lateClue(row, stage, b.LateWatermark))
+					}
+				}
+				for _, change := range b.Stages[i].Changes {
+					if change.Op == engine.TimerFired && isNamed(change.Key) && len(reasons) < maxClues {
+						reasons = append(reasons, prefix+firedClue(&change, b))
+					}
+				}
+			}
+		}
+	}
+	return reasons
+}
+
+func firedClue(change *engine.Change, b *engine.Batch) string {
+	return fmt.Sprintf("the timer of key %s for %s fired in batch %d", value.Brief(change.Key), instant(change.At), b.ID)
+}
+
+// namedIn returns a test of whether a key is among the values or their fields.
+func namedIn(values []value.Value) func(key value.Value) bool {
+	named := map[string]bool{}
+	for _, v := range values {
+		for _, field := range append([]value.Value{v}, v.Items()...) {
+			named[field.Bare()] = true
+		}
+	}
+	return func(key value.Value) bool {
+		return named[key.Bare()] || len(key.Items()) > 0 && !slices.ContainsFunc(key.Items(), func(f value.Value) bool { return !named[f.Bare()] })
+	}
+}
+
+// whyNull is for an expectation that leaves out a field.
+func whyNull(differences []match.Difference, instead string) []string {
+	if slices.ContainsFunc(differences, func(d match.Difference) bool { return len(d.Path) > 0 && d.Want.IsNull() }) {
+		return []string{"a field that is left out must be null; to check only some fields, use " + instead}
+	}
+	return nil
 }

@@ -89,6 +89,8 @@ func Run(p *plan.Plan, o Options, r *result.Result) string {
 	for i := 0; i < len(p.Steps) && !r.Bad(); i++ {
 		x.runStep(i+1, &p.Steps[i])
 	}
+	x.checkFieldsKnown(x.Invariants)
+	x.warnOfStillWatermark()
 	if x.Played != nil {
 		x.Played()
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -39,13 +40,20 @@ func documents(path string, data []byte) ([]*yaml.Node, error) {
 	if len(data) > MaxFileSize {
 		return nil, source.Pos{File: path, Line: 1, Col: 1}.Errorf("the file is larger than the limit of 16 MiB; move its rows to a seed file")
 	}
-	var docs []*yaml.Node
+	docs, err := decode(data)
+	if err != nil {
+		return nil, syntaxError(path, data, err)
+	}
+	return docs, nil
+}
+
+func decode(data []byte) (docs []*yaml.Node, err error) {
 	for dec := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {
 			return docs, nil
 		} else if err != nil {
-			return nil, syntaxError(path, data, err)
+			return nil, err
 		}
 		if len(doc.Content) == 1 && !isBare(doc.Content[0]) {
 			docs = append(docs, doc.Content[0])
@@ -81,8 +89,27 @@ func syntaxError(path string, data []byte, err error) error {
 		message = "it has merge-conflict markers"
 	case strings.Contains(message, "cannot start any token"):
 		message += " (indent with spaces, not tabs, and quote a value that starts with @, ` or %)"
+	case len(data) <= maxSearched:
+		pos.Line = faultyLine(data, err)
 	}
 	return pos.Errorf("invalid YAML: %s", message)
+}
+
+const maxSearched = 1 << 20
+
+// faultyLine returns the first line with which the file gives this error. The
+// library often names the line where the enclosing block starts.
+func faultyLine(data []byte, fault error) int {
+	var ends []int
+	end := 0
+	for line := range bytes.Lines(data) {
+		end += len(line)
+		ends = append(ends, end)
+	}
+	return 1 + sort.Search(len(ends)-1, func(i int) bool {
+		_, err := decode(data[:ends[i]])
+		return err != nil && err.Error() == fault.Error()
+	})
 }
 
 var errTooDeep = fmt.Errorf("it is nested deeper than the limit of %d levels", value.MaxDepth)

@@ -76,7 +76,7 @@ func (t *csvTable) setHeader(header []string) error {
 		if slices.Contains(names, name) {
 			return t.pos(i).Errorf("two columns are named %s", value.Quote(name))
 		}
-		_, ft := t.fieldFor(name)
+		_, ft := t.FieldFor(name)
 		names, t.from, t.types = append(names, name), append(t.from, i), append(t.types, ft)
 	}
 	t.columns, t.first, t.cells = value.Shape(names...), make([]firstCell, len(names)), make([]value.Value, len(names))
@@ -164,8 +164,8 @@ func (t *csvTable) cell(column int, text string) (value.Value, error) {
 	case first.line == 0:
 		*first = firstCell{cell, t.line}
 	case first.value.Kind().IsNumber() != cell.Kind().IsNumber():
-		return cell, fmt.Errorf("the column mixes text and numbers (%s on line %d, %s here); give its type in a schema",
-			value.Brief(first.value), first.line, value.Brief(cell))
+		return cell, fmt.Errorf("the column mixes text and numbers (%s on line %d, %s here); give its type, as in \"%s string\", in schema.input or with twsrun seed -schema",
+			value.Brief(first.value), first.line, value.Brief(cell), fold(t.columns.Fields[column].Name))
 	}
 	return cell, nil
 }

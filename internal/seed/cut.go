@@ -42,6 +42,7 @@ func (c Cut) Write(out io.Writer) (n Counts, err error) {
 	var last *value.Type
 	if n, err = c.each(func(row value.Value) error {
 		if t = value.Infer(t, row); row.Type() != last {
+			c.warnOfDates(row)
 			last = row.Type()
 			names = append(names, slices.DeleteFunc(last.Names(), func(name string) bool { return slices.Contains(names, name) })...)
 		}
@@ -72,6 +73,16 @@ func (c Cut) Write(out io.Writer) (n Counts, err error) {
 	c.Input.Warn = nil // it has all been said
 	_, err = c.each(write)
 	return n, errors.Join(err, w.Close())
+}
+
+// warnOfDates tells of text that only the rest of this file makes a date.
+func (c Cut) warnOfDates(row value.Value) {
+	for i, v := range row.Items() {
+		name := row.Type().Fields[i].Name
+		if v.Kind() == value.String && c.Input.Type.FieldType(name).Kind == value.Any && yearLast.MatchString(v.Text()) {
+			c.Input.Warn(fmt.Sprintf(`field %s is copied as text; to have its dates written year first, give -schema "%s timestamp"`, value.Quote(name), fold(name)))
+		}
+	}
 }
 
 func warnOfRetyping(row value.Value, warn func(string)) {

@@ -3,6 +3,7 @@ package seed
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -119,7 +120,7 @@ var (
 func (d *dialect) learn(records [][]string, spec *Spec) {
 	shown := map[string]bool{}
 	for column := 0; len(records) > 0 && column < len(records[0]); column++ {
-		_, t := spec.fieldFor(strings.TrimSpace(records[0][column]))
+		_, t := spec.FieldFor(strings.TrimSpace(records[0][column]))
 		for _, record := range records[1:] {
 			if t != nil && column < len(record) {
 				shown[evidence(strings.TrimSpace(record[column]), t)] = true
@@ -168,12 +169,23 @@ func (d *dialect) respell(text string, t *value.Type) (value.Value, error) {
 	case d.dateOrder != "" && (t.Kind == value.Time || t.Kind == value.Date):
 		order := map[string]string{"dmy": "$3-$2-$1$4", "mdy": "$3-$1-$2$4"}[d.dateOrder]
 		return value.OfPlain(yearLast.ReplaceAllString(text, order)), nil
+	case (t.Kind == value.Time || t.Kind == value.Date) && ambiguousDate(text):
+		return value.Value{}, fmt.Errorf("%s is ambiguous: the day or the month may be first; "+
+			"say `dateOrder: dmy` or `dateOrder: mdy` beside the file's name, or give twsrun seed -date-order", value.Quote(text))
 	case t.Kind.IsNumber() || t.Kind == value.Any && (d.separator != ',' || d.decimal == "comma") && !strings.Contains(text, " "):
 		text, err := d.number(text)
 		return value.OfPlain(text), err
 	default:
 		return value.OfPlain(text), nil
 	}
+}
+
+func ambiguousDate(text string) bool {
+	if len(text) < 3 || !strings.ContainsAny(text[1:3], "/-") {
+		return false
+	}
+	_, err := value.ParseInstant(text)
+	return errors.Is(err, value.ErrAmbiguousDate)
 }
 
 func (d *dialect) number(text string) (string, error) {
@@ -187,7 +199,7 @@ func (d *dialect) number(text string) (string, error) {
 	case point && (d.decimal == "point" || d.decimal == "" && (!comma || d.separator == ',')):
 		return fromPoint.Replace(text), nil
 	case comma && point:
-		return text, fmt.Errorf("%s is ambiguous: its separator may mark decimals or thousands; say `decimal: point` or `decimal: comma` beside the file's name", value.Quote(text))
+		return text, fmt.Errorf("%s is ambiguous: its separator may mark decimals or thousands; say `decimal: point` or `decimal: comma` beside the file's name, or give twsrun seed -decimal", value.Quote(text))
 	case comma || point:
 		return text, fmt.Errorf("%s is not written with a decimal %s, as the file's other numbers are", value.Quote(text), d.decimal)
 	default:

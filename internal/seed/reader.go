@@ -48,8 +48,8 @@ func fold(name string) string {
 // known returns the names that columns are matched with.
 func (s *Spec) known() []string { return slices.Concat(s.Type.Names(), s.Required, s.Somewhere) }
 
-// fieldFor returns the field that a column fills, and its type or nil.
-func (s *Spec) fieldFor(column string) (string, *value.Type) {
+// FieldFor returns the field that a column fills, and its type or nil.
+func (s *Spec) FieldFor(column string) (string, *value.Type) {
 	known := s.known()
 	if !slices.Contains(known, column) {
 		if i := slices.IndexFunc(known, func(name string) bool { return fold(name) == fold(column) }); i >= 0 {
@@ -63,7 +63,7 @@ func (r *reader) bind(columns *value.Type) (*binding, error) {
 	b := &binding{columns: columns, row: r.Type}
 	var names []string
 	for i, f := range columns.Fields {
-		name, t := r.fieldFor(f.Name)
+		name, t := r.FieldFor(f.Name)
 		if name != f.Name && columns.Index(name) >= 0 { // another column has the very name
 			if name, t = f.Name, nil; r.Type.Open {
 				t = value.AnyType
@@ -171,7 +171,11 @@ func (r *reader) finish() error {
 			return source.Pos{File: r.Path, Line: 1}.Errorf("there is no column %s, but there is %s; correct its name, or set the field with `with`",
 				value.Quote(name), value.Quote(near))
 		}
-		r.Warn(fmt.Sprintf("%s has no column %s, so that field is null in every row", r.Path, value.Quote(name)))
+		warning := fmt.Sprintf("%s has no column %s, so that field is null in every row", r.Path, value.Quote(name))
+		if len(unused) > 0 {
+			warning += "; if it is one of the columns left out, rename that in the file: " + strings.Join(unused, ", ")
+		}
+		r.Warn(warning)
 	}
 	return io.EOF
 }

@@ -101,6 +101,8 @@ func TestABadRowGivesItsPlaceAndCause(t *testing.T) {
 		{"a.csv", "orderId,n,n\n", "a.csv:1:11: ", "two columns"},
 		{"a.csv", "ordrId,n\n", "a.csv:1:1: ", `did you mean "ordrId"`},
 		{"a.csv", "", "a.csv: ", "no header"},
+		{"a.csv", "orderId,n,at\na,1,01/03/25 09:00\n", "a.csv:2:5: ", "four digits"},
+		{"a.csv", "orderId,n,at\na,1,01/03/2025 09:00\n", "a.csv:2:5: ", "`dateOrder: dmy`"},
 		{"a.tsv", "id\tn\ra\t1\r", "a.tsv: ", "bare CR"},
 		{"a.csv.gz", cleanCSV, "a.csv.gz: ", "not a gzip file"},
 		{"a.jsonl.gz", zipped(cleanLines)[:70], "a.jsonl.gz:", "unexpected EOF"},
@@ -120,7 +122,7 @@ func TestABadRowGivesItsPlaceAndCause(t *testing.T) {
 func TestColumnsWithoutAType(t *testing.T) {
 	for content, want := range map[string]string{
 		"k,v\n0042,9007199254740993\nno,\n": `[{"k":"0042","v":9007199254740993},{"k":"no","v":null}]`,
-		"k,v\na,1\nb,x\n":                   `a.csv:3:3: field v: the column mixes text and numbers (1 on line 2, "x" here); give its type in a schema`,
+		"k,v\na,1\nb,x\n":                   `a.csv:3:3: field v: the column mixes text and numbers (1 on line 2, "x" here); give its type, as in "v string", in schema.input or with twsrun seed -schema`,
 	} {
 		if got := read(seed.Spec{Path: save(t, "a.csv", content), Type: value.RowType}); got != want {
 			t.Errorf("want %s\ngot  %s", want, got)

@@ -195,7 +195,7 @@ func (p *ddlParser) typ() *Type {
 	if t := namedTypes[name]; t != nil {
 		return t
 	}
-	p.fail("unknown type %q", name)
+	p.fail("unknown type %q; the usual ones are string, int, long, double, decimal(p,s), boolean, date and timestamp", name)
 	return AnyType
 }
 

@@ -120,7 +120,11 @@ func parseInstant(s string) (int64, error) {
 	return parseSpelledDate(s)
 }
 
+// ErrAmbiguousDate is the cause of an error for a date such as 03/04/2025.
+var ErrAmbiguousDate = errors.New("it is ambiguous whether the day or the month is first; write the year first, as in 2025-01-31")
+
 var (
+	shortYear     = regexp.MustCompile(`^\d\d?[./-]\d\d?[./-]\d\d$`)
 	errNotInstant = errors.New("write it as 2025-01-31T12:00:00Z, 2025-01-31 12:00:00, epoch milliseconds, or a duration since the epoch")
 	// spelledDate splits a date, a time of day, AM or PM, and a zone.
 	spelledDate = regexp.MustCompile(`^(?:[A-Z]{3,9}, )?(.{6,20}?)(?:(?:T|,? +)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?) ?([AP]M)? ?(Z|[+-]\d\d(?::?\d\d)?)? ?(?:UTC|GMT)?)?$`)
@@ -138,11 +142,14 @@ func parseSpelledDate(s string) (int64, error) {
 		return 0, errNotInstant
 	}
 	date, clock, half, zone := m[1], m[2], m[3], strings.ReplaceAll(m[4], ":", "")
+	if shortYear.MatchString(date) {
+		return 0, errors.New("its year needs four digits")
+	}
 	if parts := yearLast.FindStringSubmatch(date); parts != nil {
 		day, _ := strconv.Atoi(parts[1]) // the pattern admits only digits
 		month, _ := strconv.Atoi(parts[2])
 		if day != month && day <= 12 && month <= 12 {
-			return 0, errors.New("it is ambiguous whether the day or the month is first; write the year first, as in 2025-01-31")
+			return 0, ErrAmbiguousDate
 		}
 		date = fmt.Sprintf("%s-%d-%d", parts[3], min(day, month), max(day, month))
 	}

@@ -44,10 +44,10 @@ func growth(w *workspace) {
 	peaks := map[*workspace][]float64{}
 	measure := func(w *workspace) func() float64 {
 		return func() float64 {
-			return seconds(func() {
-				_, state := w.run(w.twsrun)
-				peaks[w] = append(peaks[w], peakMemory(state))
-			})
+			var state *os.ProcessState
+			took := seconds(func() { _, state = w.run(w.twsrun) })
+			peaks[w] = append(peaks[w], peakMemory(state))
+			return took
 		}
 	}
 	ours, baseline := alternate(measure(large), measure(small))

@@ -72,7 +72,7 @@ func (v *review) review(a *app, paths []string) error {
 		v.list(paths)
 	}
 	if v.approved > 0 {
-		show("%s approved; to write, run: %s", result.Count(v.approved, "golden"), v.commandLine("-update", paths))
+		show("%s", v.updateAdvice(v.approved, paths))
 	}
 	if n := failing.Failed + failing.Invalid; err == nil && n > 0 {
 		show("%s above cannot be approved; mend the code or the scenario", result.Count(n, "failure"))

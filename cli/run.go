@@ -153,7 +153,7 @@ func (f *runFlags) reporters(paths []string) (reporters []report.Reporter) {
 	}
 	text := report.NewText(os.Stdout, report.TextOptions{Color: f.colored(), WholeDiff: f.Verbose, Rerun: rerun, Advice: func(n int) string {
 		if !f.unapproved {
-			return fmt.Sprintf("%s approved; to write, run: %s", result.Count(n, "golden"), f.commandLine("-update", paths))
+			return f.updateAdvice(n, paths)
 		}
 		return fmt.Sprintf("%s to review: if the difference is meant, run `%s`, then `%s`",
 			result.Count(n, "golden"), f.commandLine("review", paths), f.commandLine("-update", paths))
@@ -162,6 +162,10 @@ func (f *runFlags) reporters(paths []string) (reporters []report.Reporter) {
 		return append(reporters, report.GitHub{Text: text, Workspace: os.Getenv("GITHUB_WORKSPACE")})
 	}
 	return append(reporters, text)
+}
+
+func (c *common) updateAdvice(approved int, paths []string) string {
+	return fmt.Sprintf("%s approved; to write, run: %s", result.Count(approved, "golden"), c.commandLine("-update", paths))
 }
 
 // commandLine returns a command for the same selection of scenarios.

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
-	"github.com/twsrun/twsrun/internal/checkpoint"
-	"github.com/twsrun/twsrun/internal/engine"
 	"github.com/twsrun/twsrun/internal/inspect"
 	"github.com/twsrun/twsrun/internal/job"
 	"github.com/twsrun/twsrun/internal/report"
@@ -53,25 +50,25 @@ func stateCommand(a *app, flags *flag.FlagSet) func([]string) error {
 				o.Mode = mode
 			}
 		}
-		text, err := a.inspect(args, &c, o)
+		out, err := a.inspect(args, &c, o)
 		switch {
 		case err != nil:
 			return err
 		case save != "":
-			return saveCheckpoint(save, text)
+			return saveCheckpoint(save, out)
 		}
-		_, err = io.WriteString(os.Stdout, text)
+		_, err = io.WriteString(os.Stdout, out.Text)
 		return err
 	}
 }
 
-func (a *app) inspect(args []string, c *common, o inspect.Options) (string, error) {
+func (a *app) inspect(args []string, c *common, o inspect.Options) (none inspect.Output, err error) {
 	req, err := selectOne(args, c.run)
 	if err != nil {
-		return "", err
+		return none, err
 	}
 	if err := a.withProcessors(req.File.Root); err != nil {
-		return "", err
+		return none, err
 	}
 	ctx, stop := interruptible()
 	defer stop()
@@ -79,7 +76,7 @@ func (a *app) inspect(args []string, c *common, o inspect.Options) (string, erro
 	crew := newCrew(1)
 	reply, err := crew.workers[0].Do(ctx, req)
 	if crew.close(); err != nil {
-		return "", err
+		return none, err
 	}
 	r := reply.Result
 	if !r.Bad() {
@@ -88,31 +85,27 @@ func (a *app) inspect(args []string, c *common, o inspect.Options) (string, erro
 	fmt.Fprint(os.Stderr, report.Explain(r, nil))
 	switch {
 	case r.Status == result.Invalid:
-		return "", exit(result.ExitInvalid)
+		return none, exit(result.ExitInvalid)
 	case reply.Inspect.Err != "":
-		return "", errors.New(reply.Inspect.Err)
+		return none, errors.New(reply.Inspect.Err)
 	case reply.Inspect.Text == "":
-		return "", exit(result.ExitFailed)
+		return none, exit(result.ExitFailed)
 	case r.Bad():
 		say("the scenario stopped there, and this is its state before that")
 	}
-	return reply.Inspect.Text, nil
+	return reply.Inspect, nil
 }
 
 // saveCheckpoint replaces no file: the code that made an older checkpoint may be gone.
-func saveCheckpoint(path, text string) error {
-	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && string(old) != text {
+func saveCheckpoint(path string, out inspect.Output) error {
+	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && string(old) != out.Text {
 		return fmt.Errorf("%s is there already; remove it, or name another file", path)
 	}
-	snapshot, err := checkpoint.Parse([]byte(text))
-	if err != nil {
-		return err
-	}
-	if err := replaceFile(path, strings.NewReader(text)); err != nil {
+	if err := replaceFile(path, strings.NewReader(out.Text)); err != nil {
 		return err
 	}
 	show("wrote %s", path)
-	if !slices.ContainsFunc(snapshot.Stages, func(s engine.StageSnapshot) bool { return len(s.Cells)+len(s.Timers) > 0 }) {
+	if out.Empty {
 		say("warning: it holds no state and no timers; -batch N saves the state after an earlier batch")
 	}
 	return nil

@@ -187,8 +187,8 @@ func (h History) compareOutput(want, got []value.Value, v variant, g group, name
 	o := h.Match
 	o.Ordered = false
 	r := match.Rows(want, got, o)
-	supersedes := g.changesState()
 	excuse := func(surplus []int, finer, coarser []value.Value) []int {
+		supersedes := len(surplus) > 0 && g.changesState()
 		return slices.DeleteFunc(surplus, func(i int) bool {
 			return supersedes || slices.ContainsFunc(coarser, func(row value.Value) bool { return match.Equal(row, finer[i], o) })
 		})

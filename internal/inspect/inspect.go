@@ -41,8 +41,9 @@ type Options struct {
 
 // Output is the tables as text, or with Save the checkpoint.
 type Output struct {
-	Text string
-	Err  string // what was asked for is not there
+	Text  string
+	Empty bool   // the checkpoint holds no state and no timers
+	Err   string // what was asked for is not there
 }
 
 // recording is what is kept of the run.
@@ -72,7 +73,15 @@ func Run(p *plan.Plan, o Options, progress *runner.Progress, r *result.Result) O
 		return view.Snapshot(), err
 	}
 	runner.Run(p, runner.Options{Observe: true, Watch: rec.add, Progress: progress}, r)
-	text, err := rec.render()
+	s, err := rec.snapshot(o.Batch)
+	if err != nil {
+		return Output{Err: err.Error()}
+	}
+	if o.Mode == Save {
+		holds := func(s engine.StageSnapshot) bool { return len(s.Cells)+len(s.Timers) > 0 }
+		return Output{Text: string(checkpoint.Marshal(s)), Empty: !slices.ContainsFunc(s.Stages, holds)}
+	}
+	text, err := rec.render(s)
 	if err != nil {
 		return Output{Err: err.Error()}
 	}
@@ -120,14 +129,7 @@ func (r *recording) snapshot(batch int64) (*engine.Snapshot, error) {
 	}
 }
 
-func (r *recording) render() (string, error) {
-	s, err := r.snapshot(r.Batch)
-	if err != nil {
-		return "", err
-	}
-	if r.Mode == Save {
-		return string(checkpoint.Marshal(s)), nil
-	}
+func (r *recording) render(s *engine.Snapshot) (string, error) {
 	stages, err := r.stages(s)
 	if err != nil {
 		return "", err

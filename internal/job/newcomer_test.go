@@ -20,7 +20,6 @@ func TestAMisspeltFieldInAConditionIsNoPass(t *testing.T) {
 
 func TestANewcomersMistakesAreExplained(t *testing.T) {
 	const windows = "aggregate\nparams: {window: 10s}\ntime: event\neventTime: t"
-	const sessions = "session-timeout\ntime: processing"
 	try(t, []trial{
 		{"no watermark", scene(windows, "batch: [{key: a, t: 1s}]", "batch: [{key: a, t: 1h}]"), passes, "add watermarkDelay"},
 		{

@@ -211,22 +211,35 @@ func (x *run) whyEarlier(wanted []value.Value) (reasons []string) {
 	isNamed := namedIn(wanted)
 	for _, played := range slices.Backward(x.played) {
 		for _, b := range played.Batches {
-			for i := 0; i < len(b.Stages) && b.Committed() && played.Step < x.step.number; i++ {
-				stage, prefix := b.Query.Stages[i], fmt.Sprintf("in step %d, ", played.Step)
-				for _, row := range b.Stages[i].Late {
-					if key, err := stage.Reader().Key(row); err == nil && isNamed(key) && len(reasons) < maxClues {
-						reasons = append(reasons, prefix+x.lateClue(row, stage, b.LateWatermark))
-					}
-				}
-				for _, change := range b.Stages[i].Changes {
-					if change.Op == engine.TimerFired && isNamed(change.Key) && len(reasons) < maxClues {
-						reasons = append(reasons, prefix+firedClue(&change, b))
-					}
+			if played.Step == x.step.number || !b.Committed() {
+				continue
+			}
+			for _, clue := range x.cluesAbout(b, isNamed) {
+				if reasons = append(reasons, fmt.Sprintf("in step %d, %s", played.Step, clue)); len(reasons) == maxClues {
+					return reasons
 				}
 			}
 		}
 	}
 	return reasons
+}
+
+// cluesAbout lists the late rows and fired timers that some keys had in a batch.
+func (x *run) cluesAbout(b *engine.Batch, isNamed func(key value.Value) bool) (clues []string) {
+	for i, stage := range b.Query.Stages {
+		reader := stage.Reader()
+		for _, row := range b.Stages[i].Late {
+			if key, err := reader.Key(row); err == nil && isNamed(key) {
+				clues = append(clues, x.lateClue(row, stage, b.LateWatermark))
+			}
+		}
+		for _, change := range b.Stages[i].Changes {
+			if change.Op == engine.TimerFired && isNamed(change.Key) {
+				clues = append(clues, firedClue(&change, b))
+			}
+		}
+	}
+	return clues
 }
 
 func firedClue(change *engine.Change, b *engine.Batch) string {

@@ -60,7 +60,7 @@ func (d Disturbances) applyTo(op *keyedOperator) operator {
 	}
 	if d.Scatter {
 		op.processor = scattered{op.processor}
-		op.keyOrder = func(a, b group) int { return compareGroups(b, a) }
+		op.descending = true
 	}
 	if d.Feed != nil && op.ReadsStage() {
 		return fed{op, d.Feed}

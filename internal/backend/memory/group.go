@@ -18,11 +18,20 @@ type group struct {
 // ranks do. Sorting by it spares most looks at the keys themselves.
 type rank struct{ hi, lo uint64 }
 
+const rankBytes = 16
+
+func (r rank) byteAt(place int) byte {
+	if place < 8 {
+		return byte(r.hi >> (56 - 8*place))
+	}
+	return byte(r.lo >> (120 - 8*place))
+}
+
 func rankOf(key value.Value) rank {
 	if key.Kind() == value.Struct && len(key.Items()) > 0 {
 		return rank{hi: uint64(value.Struct) << 56, lo: rankOf(key.Items()[0]).hi}
 	}
-	var b [16]byte
+	var b [rankBytes]byte
 	switch k := key.Kind(); {
 	case k == value.String:
 		b[0] = byte(k)
@@ -50,7 +59,10 @@ func compareGroups(a, b group) int {
 func compareEntries(a, b *entry) int { return compareGroups(group{a.rank, a}, group{b.rank, b}) }
 
 func (r *keyedOperator) orderEntries(a, b *entry) int {
-	return r.keyOrder(group{a.rank, a}, group{b.rank, b})
+	if r.descending {
+		return compareEntries(b, a)
+	}
+	return compareEntries(a, b)
 }
 
 // group sorts rows by key, keeping each key's rows as they arrived. Some keys may
@@ -67,15 +79,21 @@ func (r *keyedOperator) group(rows []value.Value, reader *query.RowReader, also 
 		if err != nil {
 			return nil, err
 		}
-		e := r.store.entry(key)
+		r.owners = append(r.owners, r.store.ensure(key))
+	}
+	// This loop has no lookups, so the CPU can fetch many entries from memory at once.
+	for _, e := range r.owners {
 		if e.grouping != r.grouping {
+			r.store.touch(e)
 			e.grouping, e.count = r.grouping, 0
 			r.groups = append(r.groups, group{e.rank, e})
 		}
 		e.count++
-		r.owners = append(r.owners, e)
 	}
-	slices.SortFunc(r.groups, r.keyOrder)
+	r.sorter.sort(r.groups)
+	if r.descending {
+		slices.Reverse(r.groups)
+	}
 	var next int32
 	for _, g := range r.groups {
 		g.entry.end = next

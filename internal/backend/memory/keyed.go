@@ -18,7 +18,6 @@ type keyedOperator struct {
 	*query.Processor
 	code       *runningCode
 	processor  proc.Processor // code, within the rules of group state and any disturbances
-	keyOrder   func(a, b group) int
 	store      *store
 	reader     *query.RowReader
 	initial    []value.Value // for batch 0
@@ -27,6 +26,7 @@ type keyedOperator struct {
 	converts   bool
 	afterKeyed bool // its rows come from processors
 	reshaped   bool // see Disturbances
+	descending bool // keys are called from the last to the first
 
 	// The running batch.
 	batch       *record.Batch
@@ -44,6 +44,7 @@ type keyedOperator struct {
 	// Kept between batches only to spare allocations.
 	grouping          uint64
 	groups            []group
+	sorter            groupSorter
 	owners            []*entry
 	admitted, grouped []value.Value
 	emitted           int
@@ -55,7 +56,6 @@ func newKeyedOperator(s *query.Processor, recording bool) *keyedOperator {
 		Processor:  s,
 		code:       code,
 		processor:  withRules(s, code),
-		keyOrder:   compareGroups,
 		store:      newStore(),
 		reader:     s.Reader(0),
 		recording:  recording,

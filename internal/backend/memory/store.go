@@ -134,13 +134,20 @@ func (s *store) entries(yield func(*entry) bool) {
 // entry returns the entry of a key. One that is empty when the batch ends is
 // dropped then.
 func (s *store) entry(key value.Value) *entry {
+	e := s.ensure(key)
+	s.touch(e)
+	return e
+}
+
+// ensure is entry for a caller that touches an existing entry itself.
+func (s *store) ensure(key value.Value) *entry {
 	e := s.lookup(key)
 	if e == nil {
 		e = &entry{key: key, slots: make([]slot, len(s.vars)), queued: never, rank: rankOf(key)}
 		index, name := s.index(key)
 		index[name] = e
+		s.touch(e)
 	}
-	s.touch(e)
 	return e
 }
 

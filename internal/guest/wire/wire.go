@@ -38,10 +38,8 @@ type Incoming struct {
 }
 
 var readsValues = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, to *value.Value) error {
-	v, err := jsonvalue.Read(dec)
-	if err == nil {
-		*to, err = jsonvalue.Decode(v, value.AnyType)
-	}
+	var err error
+	*to, err = jsonvalue.ReadUntyped(dec)
 	return err
 }))
 

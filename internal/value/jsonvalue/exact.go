@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/twsrun/twsrun/internal/value"
 )
 
@@ -81,6 +83,31 @@ func Decode(v value.Value, t *value.Type) (value.Value, error) {
 		}
 	}
 	return value.Coerce(v, t)
+}
+
+// ReadUntyped is Read, and then Decode without a type. It goes through lists only once, since
+// those are most of what other processes send.
+func ReadUntyped(dec *jsontext.Decoder) (value.Value, error) {
+	kind := dec.PeekKind()
+	if kind != '[' || dec.StackDepth() >= value.MaxDepth {
+		v, err := Read(dec)
+		if kind != '{' || err != nil {
+			return value.Resolve(v), err
+		}
+		return Decode(v, value.AnyType)
+	}
+	_, _ = dec.ReadToken()   // the bracket that was peeked at
+	var first [8]value.Value // spares a short list the growing
+	items := first[:0]
+	for dec.PeekKind() != ']' {
+		item, err := ReadUntyped(dec)
+		if err != nil {
+			return item, err
+		}
+		items = append(items, item)
+	}
+	_, err := dec.ReadToken()
+	return value.OfList(append([]value.Value(nil), items...)), err
 }
 
 func untag(v value.Value) (value.Value, error) {

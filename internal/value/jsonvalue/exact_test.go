@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/twsrun/twsrun/internal/value"
 	"github.com/twsrun/twsrun/internal/value/jsonvalue"
 )
@@ -52,6 +54,29 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 		if back, err := read(jsonvalue.Append(nil, v, value.AnyType)); err != nil || value.Compare(back, v) != 0 {
 			t.Errorf("%s came back as %s, %v", v, back, err)
+		}
+	})
+}
+
+func FuzzReadUntypedIsReadAndThenDecode(f *testing.F) {
+	f.Add(`[[0,"update",0,[1,2.50,-0,null,true]],{"$double":"NaN"},{"a":[{"$date":"2020-01-01"}]},[],"1"]`)
+	f.Add(`[1,2,3,4,5,6,7,8,9,10,123456789012345678901234567890]`)
+	f.Add(`[{"$what":1}]`)
+	f.Add(`[1,`)
+	f.Add(strings.Repeat("[", 100) + strings.Repeat("]", 100))
+	f.Add(strings.Repeat("[", 101) + strings.Repeat("]", 101))
+	f.Fuzz(func(t *testing.T, text string) {
+		want, wantErr := jsonvalue.Read(jsontext.NewDecoder(strings.NewReader(text)))
+		if wantErr == nil {
+			want, wantErr = jsonvalue.Decode(want, value.AnyType)
+		}
+		got, err := jsonvalue.ReadUntyped(jsontext.NewDecoder(strings.NewReader(text)))
+		if (err == nil) != (wantErr == nil) {
+			t.Fatalf("the error is %v, and should be %v", err, wantErr)
+		}
+		spelt := func(v value.Value) string { return string(jsonvalue.Append(nil, v, value.AnyType)) }
+		if err == nil && spelt(got) != spelt(want) {
+			t.Errorf("got %s, want %s", spelt(got), spelt(want))
 		}
 	})
 }

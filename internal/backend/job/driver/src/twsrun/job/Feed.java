@@ -74,6 +74,12 @@ public final class Feed implements TableProvider {
             return schema;
         }
 
+        /** Otherwise Spark has each batch's rows parsed once more, only to ask this of them. */
+        @Override
+        public ColumnarSupportMode columnarSupportMode() {
+            return ColumnarSupportMode.UNSUPPORTED;
+        }
+
         @Override
         public MicroBatchStream toMicroBatchStream(String checkpoint) {
             return new Stream(inputs, schema);

@@ -57,6 +57,7 @@ final class Patches {
         new Patch(List.of(SQL + "catalyst.optimizer.ComputeCurrentTime$"), "apply", ANY, null,
             Patch.now("twsrun.job.Main.now()")),
         around(List.of("org.apache.spark.util.ClosureCleaner$"), "getClassReader", ANY, "Shortcuts.readClass"),
+        around(List.of("org.apache.hadoop.conf.Configuration"), "write", ANY, "Shortcuts.writeSettings"),
         around(CONTEXT, "addFile", TEXT + "Z", "Scratch.unconfined"),
         around(List.of("org.apache.hadoop.fs.FileSystem"), "getFileSystemClass", ANY, "ScratchFileSystem.classFor"),
         around(List.of("org.apache.hadoop.fs.AbstractFileSystem"), "createFileSystem", ANY,

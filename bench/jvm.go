@@ -27,9 +27,22 @@ func jvmScenarios(w *workspace) {
 
 func jvmReplay(w *workspace) {
 	scala, inGo := w.in("scala"), w.in("go")
+	scala.write("src/Peer.scala", string(must(os.ReadFile(filepath.Join("bench", "Peer.scala")))))
 	scala.withJVM()
 	scala.events(1_000_000, "jvm:example.RunningCount")
 	inGo.events(1_000_000, "running-count")
 	ours, twin := alternate(scala.timed(w.twsrun), inGo.timed(w.twsrun))
 	report("Scala processor: replay 1M rows and check the golden", ours, twin, duration, "its Go twin", atMost(5))
+
+	const findJars = "import pyspark; print(pyspark.__path__[0], end='/jars/*')"
+	jars, _ := w.run(*python, "-c", findJars)
+	classpath := jars + string(filepath.ListSeparator) + "target/classes"
+	counts, _ := scala.run(w.twsrun, "state", "replay", "-format", "csv")
+	ours, theirs := alternate(scala.timed(w.twsrun), func() float64 {
+		return seconds(func() {
+			result, _ := scala.run("java", "-cp", classpath, "bench.Peer")
+			agree("the Scala replay", counts, result)
+		})
+	})
+	report("The same replay", ours, theirs, duration, "TwsTester for Scala, same processor", target{})
 }

@@ -2,8 +2,12 @@ package harness_test
 
 import (
 	"fmt"
+	"log/slog"
 	"testing"
 	"time"
+
+	"github.com/google/uuid"
+	"github.com/shopspring/decimal"
 
 	"github.com/twsrun/twsrun/harness"
 	"github.com/twsrun/twsrun/processors"
@@ -35,4 +39,23 @@ func BenchmarkCount(b *testing.B) {
 
 func BenchmarkSession(b *testing.B) {
 	feedMany(b, &processors.SessionTimeout{Timeout: 10 * time.Second}, processors.SessionEvent{Value: "x"})
+}
+
+type order struct {
+	ID     uuid.UUID       `json:"id"`
+	Amount decimal.Decimal `json:"amount"`
+	Level  slog.Level      `json:"level"` // an enum with names
+}
+
+type passOrders struct{}
+
+func (*passOrders) Init(*tws.Handle) error { return nil }
+
+func (*passOrders) HandleInputRows(c *tws.Context[string, order], rows []order) error {
+	c.Emit(rows[0])
+	return nil
+}
+
+func BenchmarkRowsWithMarshalers(b *testing.B) {
+	feedMany(b, &passOrders{}, order{uuid.New(), decimal.RequireFromString("10.50"), slog.LevelWarn})
 }

@@ -17,11 +17,15 @@ import (
 type methods struct {
 	t                         reflect.Type
 	writes, reads, writesJSON bool
+	promoted                  bool // they are those of one field among several, and so do not count
 }
 
 func methodsOf(t reflect.Type) methods {
-	if k := t.Kind(); k == reflect.Pointer || k == reflect.Interface || promotesMarshaler(t) {
+	if k := t.Kind(); k == reflect.Pointer || k == reflect.Interface {
 		return methods{t: t}
+	}
+	if promotesMarshaler(t) {
+		return methods{t: t, promoted: true}
 	}
 	has := reflect.PointerTo(t).Implements
 	m := methods{t: t, writesJSON: has(reflect.TypeFor[json.Marshaler]())}
@@ -104,7 +108,7 @@ func guard(t reflect.Type, err *error) {
 func (m methods) marshal(p unsafe.Pointer) (_ Value, err error) {
 	defer guard(m.t, &err)
 	x := reflect.NewAt(m.t, p).Interface()
-	if d, ok := x.(scaledDecimal); ok && !promotesMarshaler(m.t) {
+	if d, ok := x.(scaledDecimal); ok && !m.promoted {
 		return parseDecimal(d.StringFixed(max(0, -d.Exponent())), TypeOfKind(Decimal))
 	}
 	if !m.writes && m.opaque() {

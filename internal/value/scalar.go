@@ -24,9 +24,10 @@ func checkRange(n int64, t *Type) error {
 // decimalNumber bounds the exponent, so that no input asks for a huge power.
 var decimalNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$`)
 
+const longestNumber = 808 // 400 digits on each side of the point, with signs and an exponent
+
 func parseExact(s string) (*big.Rat, bool) {
-	const longest = 808 // 400 digits on each side of the point, with signs and an exponent
-	if len(s) > longest || !decimalNumber.MatchString(s) {
+	if len(s) > longestNumber || !decimalNumber.MatchString(s) {
 		return nil, false
 	}
 	return new(big.Rat).SetString(s)
@@ -53,6 +54,25 @@ func parseInt(s string, t *Type) (Value, error) {
 
 // parseDecimal gives a number the scale of t, or if t has none, keeps that which is written.
 func parseDecimal(s string, t *Type) (Value, error) {
+	if isSpeltAs(s, t) {
+		return text(Decimal, s), nil
+	}
+	return respellDecimal(s, t)
+}
+
+// isSpeltAs reports whether respellDecimal would leave s as it is. Most decimals are such, and need no arithmetic.
+func isSpeltAs(s string, t *Type) bool {
+	if isNumber, _ := scanNumber(s); !isNumber || len(s) > longestNumber || strings.ContainsAny(s, "eE") {
+		return false
+	}
+	if isNegativeZero := s[0] == '-' && strings.Trim(s, "-0.") == ""; isNegativeZero {
+		return false
+	}
+	digits, places := text(Decimal, s).Digits()
+	return t.Precision == 0 || places == t.Scale && digits <= t.Precision
+}
+
+func respellDecimal(s string, t *Type) (Value, error) {
 	r, ok := parseExact(s)
 	if !ok {
 		return Value{}, fmt.Errorf("%s is not a decimal number", Quote(s))

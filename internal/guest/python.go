@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/twsrun/twsrun/internal/env"
 	"github.com/twsrun/twsrun/internal/guest/wire"
@@ -128,14 +129,20 @@ func StartPython(s Setup, module string, loads []string, hello any) (*wire.Proce
 
 // PythonArchive returns a zip file of the package, from which Python can import.
 func PythonArchive() (string, error) {
+	data, err := zippedPackage()
+	if err != nil {
+		return "", err
+	}
+	return env.CacheFile("twsrun.zip", data)
+}
+
+var zippedPackage = sync.OnceValues(func() (string, error) {
 	var data bytes.Buffer
 	w := zip.NewWriter(&data)
 	// Compressing would take a tenth of a run with `twsrun warm`.
 	w.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) {
 		return flate.NewWriter(out, flate.NoCompression)
 	})
-	if err := errors.Join(w.AddFS(PythonPackage), w.Close()); err != nil {
-		return "", err
-	}
-	return env.CacheFile("twsrun.zip", data.String())
-}
+	err := errors.Join(w.AddFS(PythonPackage), w.Close())
+	return data.String(), err
+})

@@ -24,8 +24,8 @@ func adopt(fd uintptr) *os.File {
 	return os.NewFile(fd, "twsrun")
 }
 
-// Kill ends a process and all that it has started.
-func Kill(p *os.Process) {
+// kill ends a process and all that it has started.
+func kill(p *os.Process) {
 	if p.Signal(syscall.Signal(0)) == nil { // or else its number may be another's by now
 		killDescendants(p.Pid)
 	}

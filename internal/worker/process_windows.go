@@ -27,8 +27,7 @@ func adopt(handle uintptr) *os.File {
 }
 
 // kill ends only the child; Python and Spark end when their input does.
-// Kill ends a process and all that it has started.
-func Kill(p *os.Process) { _ = p.Kill() }
+func kill(p *os.Process) { _ = p.Kill() }
 
 func killOwnGroup() { os.Exit(1) }
 

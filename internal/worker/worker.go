@@ -103,14 +103,20 @@ func (w *Worker) start() (*child, error) {
 
 // stop ends the child and everything that it has started.
 func (c *child) stop(patience time.Duration) {
-	_ = c.requests.Close() // which tells it to end
+	End(c.cmd.Process, c.requests, c.exited, patience)
+	_ = c.replies.Close()
+}
+
+// End closes the input of a process, which tells it to end. When it has exited, or patience has run out,
+// it is killed with all that it has started.
+func End(p *os.Process, input *os.File, exited <-chan struct{}, patience time.Duration) {
+	_ = input.Close() // it may be closed already
 	select {
-	case <-c.exited:
+	case <-exited:
 	case <-time.After(patience):
 	}
-	Kill(c.cmd.Process)
-	<-c.exited
-	_ = c.replies.Close()
+	kill(p)
+	<-exited
 }
 
 // Close ends the child.
@@ -138,7 +144,7 @@ func (w *Worker) Do(ctx context.Context, task run.Task) (run.Reply, error) {
 	}
 	c := w.child
 	c.tasks++
-	spare := context.AfterFunc(ctx, func() { Kill(c.cmd.Process) })
+	spare := context.AfterFunc(ctx, func() { kill(c.cmd.Process) })
 	defer func() {
 		if wasKilled := !spare(); wasKilled && w.child == c { // just after its reply
 			w.Close()
@@ -150,7 +156,7 @@ func (w *Worker) Do(ctx context.Context, task run.Task) (run.Reply, error) {
 		// The child keeps the time itself. This is for one that can no longer tell.
 		silence := time.AfterFunc(timeout+grace, func() {
 			timedOut.Store(true)
-			Kill(c.cmd.Process)
+			kill(c.cmd.Process)
 		})
 		defer silence.Stop()
 		heard = func() { silence.Reset(timeout + grace) }

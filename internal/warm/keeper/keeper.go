@@ -125,7 +125,8 @@ func (k *Keeper) lend(conn *net.UnixConn) {
 func (k *Keeper) take(r warm.Request) (*process, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	at := slices.IndexFunc(k.idle, func(p *process) bool { return p.setup == setupOf(r) })
+	setup := setupOf(r)
+	at := slices.IndexFunc(k.idle, func(p *process) bool { return p.setup == setup })
 	if at < 0 {
 		return start(r, k.home)
 	}

@@ -77,13 +77,7 @@ func (p *process) offer(conn *net.UnixConn) error {
 
 // end ends the process and all that it has started, and says how it has ended.
 func (p *process) end(patience time.Duration) string {
-	_ = p.stdin.Close() // which tells it to end
-	select {
-	case <-p.exited:
-	case <-time.After(patience):
-	}
-	worker.Kill(p.cmd.Process)
-	<-p.exited
+	worker.End(p.cmd.Process, p.stdin, p.exited, patience)
 	p.closeFiles()
 	return p.cmd.ProcessState.String()
 }

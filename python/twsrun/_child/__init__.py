@@ -8,6 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from twsrun._child.loader import add_folders, explain, start_over
 from twsrun._child.stale import is_stale
@@ -69,13 +70,13 @@ def serve(start: Callable[[Connection], Handler]) -> None:
 
 def _for_several_runs(handle: Handler) -> Handler:
     """A second greeting comes from a later run, to which `twsrun warm` has lent this process."""
-    at_start: _Surroundings | None = None
+    at_start: Surroundings | None = None
     is_greeted = False
 
     def checking(m: Message) -> Message | None:
         nonlocal at_start, is_greeted
         if m["op"] != "hello":
-            at_start = at_start or _Surroundings()
+            at_start = at_start or Surroundings()
         elif is_greeted:
             _begin_again(at_start)
         is_greeted = True
@@ -84,20 +85,22 @@ def _for_several_runs(handle: Handler) -> Handler:
     return checking
 
 
-class _Surroundings:
-    """What the user's code may change in its process."""
+@dataclass
+class Surroundings:
+    """What the user's code may change in its process, as it is now."""
 
-    def __init__(self) -> None:
-        self._variables, self._folder, self._path = dict(os.environ), os.getcwd(), list(sys.path)
+    variables: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+    folder: str = field(default_factory=os.getcwd)
+    path: list[str] = field(default_factory=lambda: list(sys.path))
 
     def restore(self) -> None:
         os.environ.clear()
-        os.environ.update(self._variables)
-        os.chdir(self._folder)
-        sys.path[:] = self._path
+        os.environ.update(self.variables)
+        os.chdir(self.folder)
+        sys.path[:] = self.path
 
 
-def _begin_again(at_start: _Surroundings | None) -> None:
+def _begin_again(at_start: Surroundings | None) -> None:
     if at_start:
         at_start.restore()
     start_over({})

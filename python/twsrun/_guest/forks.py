@@ -9,10 +9,10 @@ import signal
 import sys
 from typing import IO
 
-from twsrun._child import Handler, Leave, die_with_parent, loader
+from twsrun._child import Handler, Leave, Surroundings, die_with_parent, loader
 from twsrun._child.stale import is_lasting
 from twsrun._guest import captured
-from twsrun._guest.memory import Memory, has_users_threads, is_installed, surroundings
+from twsrun._guest.memory import Memory, has_users_threads, is_installed
 from twsrun._shared import UsageError
 from twsrun._shared.wire import Message
 
@@ -24,7 +24,7 @@ class Forks:
         self._others = others
         self._to_parent: IO[str] | None = None
         self._inherited: set[str] = set()
-        self._surroundings = surroundings()
+        self._surroundings = Surroundings()
         self._as_imported: Memory | None = None
         self._is_seeded = False  # the import has seeded Python's random numbers
 
@@ -57,7 +57,7 @@ class Forks:
         os.close(from_copy)
         self._to_parent = os.fdopen(to_parent, "w")
         self._inherited = set(sys.modules)
-        self._surroundings = surroundings()
+        self._surroundings = Surroundings()
         die_with_parent()
         if self._is_seeded:
             random.setstate(generator)  # which a fork replaces
@@ -86,7 +86,7 @@ class Forks:
         if not self._to_parent:
             raise UsageError("this process is no copy")
         new = [name for name in sys.modules if name not in self._inherited]
-        if surroundings() != self._surroundings:
+        if Surroundings() != self._surroundings:
             new = []  # their import may have depended on that
         print(*filter(_is_library, new), file=self._to_parent, flush=True)
         raise Leave

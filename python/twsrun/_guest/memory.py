@@ -16,6 +16,8 @@ import types
 from collections.abc import Iterable
 from typing import Any
 
+from twsrun._child import Surroundings
+
 # Looking at more objects than this costs more than a new copy of the interpreter.
 _MOST_OBJECTS = 20_000
 
@@ -31,6 +33,7 @@ _TRANSPARENT = {
     type(functools.cache(id)),
 }
 _PYTHONS_OWN = {"__builtins__", "__loader__", "__spec__", "__slotnames__", "__warningregistry__", "_abc_impl"}
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _END_OF_PARTS = "end"
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
@@ -46,15 +49,11 @@ def is_installed(name: str) -> bool:
     file = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
     if name.partition(".")[0] in ("twsrun", "pyspark", "py4j") or not file:
         return True
-    return "-packages" + os.sep in file or file.startswith(sysconfig.get_path("stdlib"))
+    return "-packages" + os.sep in file or file.startswith(_STANDARD_LIBRARY)
 
 
 def has_users_threads() -> bool:
     return any(thread.name != "twsrun" for thread in threading.enumerate()[1:])
-
-
-def surroundings() -> object:
-    return dict(os.environ), os.getcwd(), list(sys.path)
 
 
 def _is_written_in_python(kind: type) -> bool:
@@ -72,11 +71,11 @@ class Memory:
     def __init__(self, module: str) -> None:
         """The package of the given module counts as the user's, even if it is installed."""
         self._package = module.partition(".")[0]
-        self._surroundings = surroundings()
+        self._surroundings = Surroundings()
         self._objects = self._look()
 
     def has_changed(self) -> bool:
-        if has_users_threads() or self._objects is None or self._surroundings != surroundings():
+        if has_users_threads() or self._objects is None or self._surroundings != Surroundings():
             return True
         now = self._look()
         return now is None or len(now) != len(self._objects) or any(map(operator.is_not, now, self._objects))

@@ -74,7 +74,7 @@ func commands() []command {
 		{"run", "[PATH...]", "run scenarios; this is the default command", runHelp, runCommand},
 		{"review", "[PATH...]", "approve differences from goldens", reviewHelp, reviewCommand},
 		{"history", "SCENARIO", "list the versions of a golden", historyHelp, historyCommand},
-		{"state", "SCENARIO", "show or save a scenario's state", stateHelp, stateCommand},
+		{"state", "SCENARIO", "show or save the state of a scenario or of a Spark checkpoint", stateHelp, stateCommand},
 		{"mutate", "[PATH...]", "list the bugs that the scenarios would miss", mutateHelp, mutateCommand},
 		{"fuzz", "PATH...", "search for a sequence of steps that breaks the processor", fuzzHelp, fuzzCommand},
 		{"reconcile", "A B [PATH...]", "compare the results of two runtimes", reconcileHelp, reconcileCommand},

@@ -87,8 +87,8 @@ func checkReportFiles(junit, html, profile string) error {
 		}
 		named[abs] = f.flag
 		if !mayWrite(f.path, f.isOwn) {
-			return usagef("%s takes a FILE, and %s is no %s of twsrun's: it would be lost, or taken for a part of "+
-				"the suite; name another, such as `%[1]s %[4]s`", f.flag, f.path, f.what, f.example)
+			return usagef("%s takes a FILE, and %s is not a %s that twsrun has written: it would be overwritten, "+
+				"or taken for a part of the suite; name another file, such as `%[1]s %[4]s`", f.flag, f.path, f.what, f.example)
 		}
 	}
 	return nil

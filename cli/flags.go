@@ -139,13 +139,13 @@ func (c *common) declare(flags *flag.FlagSet) {
 	c.declareRun(flags)
 	c.declareRuntime(flags)
 	c.timeout = defaultTimeout
-	duration(flags, &c.timeout, "timeout", "fail a scenario that takes longer than `D`; 0 is never (default 60s, "+
+	duration(flags, &c.timeout, "timeout", "fail a scenario that takes longer than `D`; 0 sets no limit (default 60s, "+
 		"on Spark 10m)")
 	choice(flags, &c.color, "color", "when to colour", "auto", "always", "never")
 }
 
 func (c *common) declareRuntime(flags *flag.FlagSet) {
-	flags.StringVar(&c.runtime, "runtime", "", "use the settings of this `NAME` under runtimes in twsrun.yaml")
+	flags.StringVar(&c.runtime, "runtime", "", "use the runtime `NAME` from twsrun.yaml")
 }
 
 // runtimeFlag returns the words with which a command chooses the same runtime.
@@ -172,7 +172,7 @@ func (c *common) declareChecks(flags *flag.FlagSet) {
 }
 
 func (c *common) declareCI(flags *flag.FlagSet) {
-	flags.BoolVar(&c.ci, "ci", false, "refuse to approve or update, as where the variable CI is set")
+	flags.BoolVar(&c.ci, "ci", false, "refuse to approve or update, as twsrun does whenever the variable CI is set")
 }
 
 func (c *common) inCI() bool { return c.ci || env.InCI() }

@@ -28,7 +28,7 @@ delayed, dropped and recut, with restarts, crashes and jumps in time. It looks
 for one on which the processor fails, or breaks the scenario's invariants or
 properties. It shrinks that and writes it as a scenario beside the original.
 
-Of several scenarios, each gets an equal share of the time.
+If there are several scenarios, each gets an equal share of the time.
 
 The exit code is 0 if it finds none, and 1 if it does.`
 

@@ -19,7 +19,7 @@ import (
 
 const historyHelp = `History lists the versions of a scenario's golden: who approved each, when and
 why. SCENARIO is its file, its name, or the path of its golden; either path works
-after the file is gone. Two version numbers after it are short for -diff.`
+after the file is gone. To compare two versions, put their numbers after it, or use -diff.`
 
 func historyCommand(_ *app, flags *flag.FlagSet) func([]string) error {
 	var c common

@@ -20,8 +20,8 @@ LANGUAGE is go, which is the default, python or jvm. For Go the directory must b
 module, and a line is added to go.mod.
 
 With job, it runs a job of yours on Spark, and writes a scenario that has its inputs,
-sample rows, and what it wrote for them, and one for each stateful function.
-JOB is a file, python:MODULE or jvm:CLASS, and all that follows is given to the job.`
+sample rows, and what it wrote for them. Each stateful function gets a scenario too.
+JOB is a file, python:MODULE or jvm:CLASS. The words after it are the job's arguments.`
 
 func initCommand(*app, *flag.FlagSet) func([]string) error {
 	var c common

@@ -17,7 +17,7 @@ import (
 
 const listHelp = `List describes the built-in processors and those of the suite at PATH, by default
 the working directory: params with their defaults, fields and state variables.
-Processors in other languages are those that the suite's scenarios name.`
+Of Python, Scala and Java, it describes the processors that the scenarios name.`
 
 func listCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	scenarios := flags.Bool("scenarios", false, "list the scenarios at PATH instead, and run none")
@@ -25,7 +25,7 @@ func listCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	var c common
 	c.declareRuntime(flags)
 	var format string
-	choice(flags, &format, "format", "of -scenarios and -orphans", "text", "json")
+	choice(flags, &format, "format", "the format of -scenarios and -orphans", "text", "json")
 	return func(args []string) error {
 		if err := exclusive(flags, "scenarios", "orphans"); err != nil {
 			return err

@@ -44,7 +44,7 @@ func mutateCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	list(flags, &m.In, "in", "mutate only the source in this file or folder; `PATH` may be repeated")
 	flags.Func("min", "pass if at least `PERCENT` of the mutants are caught (default 100)", m.setLeast)
 	flags.StringVar(&m.suggestDir, "suggest", "", "look for a scenario that catches each survivor, and write it to `DIR`")
-	duration(flags, &m.budget, "for", "let -suggest search for `D` in all; 0 is no limit (default 2m)")
+	duration(flags, &m.budget, "for", "let -suggest search for `D` in all; 0 sets no limit (default 2m)")
 	return func(paths []string) error {
 		if given(flags, "for") != nil && m.suggestDir == "" {
 			return usagef("-for limits the search of -suggest, which is not given")

@@ -29,7 +29,7 @@ func reconcileCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	f := &reconcileFlags{}
 	f.declareRun(flags)
 	f.timeout = sparkTimeout
-	duration(flags, &f.timeout, "timeout", "give up a scenario that takes longer than `D`; 0 is never (default 10m)")
+	duration(flags, &f.timeout, "timeout", "give up a scenario that takes longer than `D`; 0 sets no limit (default 10m)")
 	choice(flags, &f.format, "format", "the report's format", "text", "json")
 	flags.StringVar(&f.html, "html", "", "also write a page to `FILE`")
 	return func(args []string) error {

@@ -19,9 +19,9 @@ import (
 const reviewHelp = `Review runs the scenarios and shows each difference from a golden. On a terminal
 it asks what to do with each. Otherwise it prints them with ids for -approve.
 
-Goldens that have changed in the same way are one item.
+Goldens that have changed in the same way are shown once, and approved together.
 
-An approval is of exactly what was shown, and waits in .twsrun/ for a day.
+An approval covers exactly what was shown. It is kept in .twsrun/ for a day.
 ` + "`twsrun -update`" + ` then writes the golden. A scenario whose own expectations
 fail cannot be approved.`
 
@@ -45,7 +45,7 @@ func reviewCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	v.declareCI(flags)
 	v.declareChecks(flags)
 	list(flags, &v.ids, "approve", "approve the differences with this `ID`; it may be repeated")
-	flags.StringVar(&v.reason, "reason", "", "`TEXT` that says why the difference is right; it is kept in the golden")
+	flags.StringVar(&v.reason, "reason", "", "the `TEXT` that says why the difference is right; it is kept in the golden")
 	flags.BoolVar(&v.upgrade, "upgrade", false, "offer all goldens that pass, but have an earlier format, as one item")
 	flags.BoolVar(&v.showAll, "v", false, "show the diff of each golden in a group, and not only the first")
 	flags.StringVar(&v.by, "by", "", "the approver's `NAME` (default: git's user.name)")

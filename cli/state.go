@@ -27,7 +27,7 @@ func stateCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	o := inspect.Options{Batch: -1}
 	c.declare(flags)
 	whole(flags, &o.Batch, "batch", "the state after batch `N` (default: the last)", 0)
-	whole(flags, &o.Other, "diff", "set the state after batch `M` beside it", 0)
+	whole(flags, &o.Other, "diff", "compare it with the state after batch `M`", 0)
 	flags.StringVar(&o.Operator, "operator", "", "only this stage, by `NAME` or number")
 	flags.StringVar(&o.Variable, "var", "", "only the state variable `NAME`")
 	flags.BoolVar(&o.Timers, "timers", false, "the timers, in place of state variables")
@@ -62,7 +62,7 @@ func stateCommand(a *app, flags *flag.FlagSet) func([]string) error {
 		case len(args) == 1 && isFolderOfNoScenarios(args[0]):
 			out, err = c.inspectCheckpoint(args[0], flags, o, disguise)
 		case given(flags, "sample", "key", "mask") != nil:
-			err = usagef("-sample, -key and -mask are for the folder of a checkpoint of Spark's")
+			err = usagef("-sample, -key and -mask are only for the folder of a Spark checkpoint")
 		default:
 			out, err = a.inspect(args, &c, o)
 		}
@@ -134,7 +134,7 @@ func (c *common) inspectCheckpoint(
 	dir string, flags *flag.FlagSet, o inspect.Options, d *data.Disguise,
 ) (none inspect.Output, err error) {
 	if !sparkfolder.Is(dir) {
-		return none, fmt.Errorf("%s has no scenario, and is no checkpoint of Spark's; "+
+		return none, fmt.Errorf("%s has no scenario, and is not a Spark checkpoint; "+
 			"name the query's checkpointLocation, which has the folders offsets, commits and state", dir)
 	}
 	if err := checkDisguise(flags, d); err != nil {

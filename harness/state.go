@@ -112,7 +112,8 @@ func (h *Harness[K, I, O]) StateRows() int {
 }
 
 // Snapshot returns the state, timers, clock, watermark and batch id as a
-// checkpoint file, for [Restore] or a scenario's seed.
+// checkpoint file, for [Restore] or a scenario's seed. A checkpoint holds
+// strings as UTF-8, so keep any other bytes in a []byte.
 func (h *Harness[K, I, O]) Snapshot() []byte { return checkpoint.Marshal(h.engine.Snapshot()) }
 
 // Warnings returns what [Restore] found doubtful, such as a renamed

@@ -81,22 +81,3 @@ func firstDue(stage *record.StageSnapshot) time.Time {
 	return value.Instant(max(first, 0))
 }
 
-// checkTexts refuses a string that would not come back the same.
-func checkTexts(held *record.Snapshot) error {
-	var all []value.Value
-	for _, c := range held.Stages[0].Cells {
-		all = append(all, c.Key, c.MapKey, c.Value)
-	}
-	for _, t := range held.Stages[0].Timers {
-		all = append(all, t.Key)
-	}
-	for i := 0; i < len(all); i++ {
-		switch v := all[i]; {
-		case v.Kind() == value.String && !utf8.ValidString(v.Text()):
-			return fmt.Errorf("cannot save the string %q, which is not UTF-8; use []byte for it", v.Text())
-		case v.Kind() == value.List || v.Kind() == value.Map || v.Kind() == value.Struct:
-			all = append(all, v.Items()...)
-		}
-	}
-	return nil
-}

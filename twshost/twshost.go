@@ -142,7 +142,7 @@ func (r *Runner[K, I, O]) process(
 		return done, nil, err
 	}
 	after = engine.Snapshot()
-	return done, after, checkTexts(after)
+	return done, after, checkpoint.CheckTexts(after)
 }
 
 func decodeAll[T any](codec *value.Codec, rows []value.Value) (_ []T, err error) {

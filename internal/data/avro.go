@@ -23,11 +23,11 @@ type avroTable struct {
 func openAvro(f io.Reader, spec *Spec) (table, error) {
 	file, err := ocf.NewReader(f, ocf.WithDecodeOpts(avrovalue.Decoding))
 	if err != nil {
-		return nil, fmt.Errorf("it is no Avro container file that twsrun can read: %w", err)
+		return nil, fmt.Errorf("twsrun cannot read it as an Avro container file: %w", err)
 	}
 	t := &avroTable{file: file, converter: avrovalue.For(file.Schema()), path: spec.Path}
 	if t.converter.Type.Kind != value.Struct {
-		return nil, errors.New("its schema is no record, and a row must be one")
+		return nil, errors.New("its schema is not a record, so its values are not rows")
 	}
 	return t, nil
 }

@@ -47,12 +47,12 @@ func (c Cut) Write(out io.Writer) (n Counts, err error) {
 	text, isText := w.(*textWriter)
 	_, err = c.each(func(row value.Value) error {
 		if isInBase64(row, "value") && (!isText || text.csv != nil) {
-			warn("the key and the value stay in base64, and only a JSON file is known for Spark's dump when a job reads it")
+			warn("the key and the value stay in base64, and a job decodes them only from a JSON file")
 		}
 		row = value.MapScalars(row, keepDigits)
 		writesLines := isText && text.csv == nil && !text.array
 		if isKcats(row.Type()) && hasBytes(row) && !writesLines {
-			return errors.New("the dump has bytes that are no text, and only a .jsonl file keeps them as kcat does")
+			return errors.New("the dump has bytes that are not text, and only a .jsonl file keeps them as kcat does")
 		}
 		if isText && text.csv != nil {
 			warnOfRetyping(row, warn)

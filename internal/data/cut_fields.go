@@ -35,7 +35,7 @@ func (f *innerField) spansIn(row value.Value) ([]span, error) {
 	}
 	spans, err := spansOf(text, f.path)
 	if err != nil {
-		return nil, fmt.Errorf("the column %s is no JSON here, so its field %s cannot be found: %w", f.column, f.path, err)
+		return nil, fmt.Errorf("the column %s is not JSON here, so its field %s cannot be found: %w", f.column, f.path, err)
 	}
 	f.found = f.found || len(spans) > 0
 	return spans, nil
@@ -155,8 +155,8 @@ func (m *masking) warnOfCopies() {
 		}
 		isThere := func(secret string) bool { return len(secret) >= shortestSecret && hasWord(text, secret) }
 		if m.Input.Warn != nil && slices.ContainsFunc(m.secrets, isThere) {
-			m.Input.Warn(fmt.Sprintf("a value that is masked still stands in the column %s; mask that too, or the field of it "+
-				"that has the value", name))
+			m.Input.Warn(fmt.Sprintf("a value that is masked still stands in the column %s; mask that column too, "+
+				"or the field in it that has the value", name))
 		}
 	}
 }

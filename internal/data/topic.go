@@ -48,7 +48,7 @@ func (t *topicTable) next() (*value.Type, []value.Value, error) {
 		}
 	}
 	if t.columns.Index("value") < 0 && t.columns.Index("key") < 0 && t.columns.Index("offset") < 0 {
-		return nil, nil, t.fault(-1, errors.New("this is no Kafka record, since it has no key, value or offset; "+
+		return nil, nil, t.fault(-1, errors.New("this is not a Kafka record, since it has no key, value or offset; "+
 			"put the fields of the payload under value"))
 	}
 	return t.columns, t.cells, nil
@@ -104,7 +104,7 @@ func (t *topicTable) bytesIn(column string, cell value.Value) (value.Value, erro
 		return value.MapScalars(cell, keepDigits), nil
 	}
 	if strings.ContainsRune(cell.Text(), utf8.RuneError) {
-		t.spec.Warn(fmt.Sprintf("%s: the column %s has the character U+FFFD, which rpk prints for bytes that are no text; "+
+		t.spec.Warn(fmt.Sprintf("%s: the column %s has the character U+FFFD, which rpk prints for bytes that are not text; "+
 			"dump a binary topic with kcat -J or with Spark", t.spec.Path, column))
 	}
 	if !t.isSparksJSON {

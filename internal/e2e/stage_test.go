@@ -26,7 +26,7 @@ func TestThisSparkAgreesWithTheStagesOfItsJobs(t *testing.T) {
 		command = append(command, "scenarios/"+kind+".yaml")
 	}
 	f.contains(f.run(2, command...),
-		"watermarkDelay cannot be used with stage, since the job gives that itself: 5s",
+		"watermarkDelay cannot be used with stage, since the job decides that: 5s",
 		"the job has no stage 2; it has: 1 (add)",
 		"the type of group state cannot change",
 		"ok    named.yaml: named/with Kryo", "name the job's encoder with `schema: {state: kryo}`",

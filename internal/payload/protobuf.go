@@ -64,7 +64,7 @@ func protoFiles(root, file string) (files []protoreflect.FileDescriptor, err err
 	}
 	var set descriptorpb.FileDescriptorSet
 	if proto.Unmarshal(text, &set) != nil {
-		return nil, fmt.Errorf("it is no descriptor set, and its name does not end in .proto")
+		return nil, fmt.Errorf("it is not a descriptor set, and its name does not end in .proto")
 	}
 	registry, err := protodesc.NewFiles(&set)
 	if err != nil {

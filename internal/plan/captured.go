@@ -54,7 +54,7 @@ func (p *Plan) capture(history []syntax.Stage) (none query.Captured, _ diag.Pos,
 		return none, which.Pos, err
 	}
 	if p.env.Stages == nil {
-		return none, which.Pos, which.Pos.Errorf("a stage needs real Spark to analyse its job, which is not to be had here")
+		return none, which.Pos, which.Pos.Errorf("a stage needs real Spark to analyse its job; use `twsrun run`")
 	}
 	all, err := p.env.Stages(job)
 	if err != nil {
@@ -115,7 +115,7 @@ func (p *Plan) refuseRestated(c query.Captured) error {
 		{"maxRecordsPerBatch", strconv.Itoa(cmp.Or(settings.MaxRecords, 10_000))},
 	} {
 		if pos := p.Scenario.Written(fact[0]); pos.Line != 0 {
-			return pos.Errorf("%s cannot be used with stage, since the job gives that itself: %s", fact[0], fact[1])
+			return pos.Errorf("%s cannot be used with stage, since the job decides that: %s", fact[0], fact[1])
 		}
 	}
 	return nil

@@ -19,8 +19,8 @@ func TestWhatAStageIsRefusedFor(t *testing.T) {
 	for keys, want := range map[string]string{
 		"stage: 4":                        "no stage 4; it has: 1 (count), 2 (count), 3 (Closing)",
 		"stage: count":                    "several stages are called count",
-		"stage: 1, time: event":           "the job gives that itself: processing",
-		"stage: 1, key: user":             "the job gives that itself: user",
+		"stage: 1, time: event":           "the job decides that: processing",
+		"stage: 1, key: user":             "the job decides that: user",
 		"stage: 1, seed: {watermark: 1s}": "has no watermark",
 		"stage: 2":                        "move it with watermark steps",
 		"stage: shop.Closing":             "captures a broadcast variable",

@@ -44,7 +44,7 @@ func Functions(s *syntax.Scenario, env Env) (functions []Function, err error) {
 // describedFunction returns the next of the functions, which Bind meets in the order that Functions lists them.
 func (p *Plan) describedFunction(stage syntax.Stage) (*query.Function, error) {
 	if len(p.env.Functions) == 0 {
-		return nil, stage.Query.Pos.Errorf("a query needs real Spark, which is not to be had here")
+		return nil, stage.Query.Pos.Errorf("a query needs real Spark; use `twsrun run`")
 	}
 	function := p.env.Functions[0]
 	p.env.Functions = p.env.Functions[1:]

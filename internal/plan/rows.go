@@ -187,7 +187,7 @@ func (p *Plan) bindStart() (err error) {
 			return err
 		}
 		if sparkfolder.Is(path) {
-			return s.Checkpoint.Pos.Errorf("only a whole job resumes a checkpoint of Spark's; for this scenario, "+
+			return s.Checkpoint.Pos.Errorf("only a whole job resumes from a Spark checkpoint; for this scenario, "+
 				"import it with `twsrun state %s -save FILE`", path)
 		}
 		data, err := os.ReadFile(path)

@@ -152,7 +152,7 @@ func TypeTime(row value.Value, path string, zone *time.Location) (value.Value, e
 	case at.Kind() == value.String && isSparks && value.InYears(micros):
 		typed, err = value.OfMicros(value.Time, micros), nil
 	case at.Kind() == value.String && onlyDigits.MatchString(at.Text()):
-		err = fmt.Errorf("the text %s is no timestamp to Spark; for epoch milliseconds, derive it with int(), "+
+		err = fmt.Errorf("the text %s is not a timestamp that Spark can read; for epoch milliseconds, derive it with int(), "+
 			"and for a date, write it as 2025-01-31", value.Brief(at))
 	}
 	if err != nil {

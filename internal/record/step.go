@@ -115,7 +115,7 @@ func (w Write) checkSide(join *query.Join) error {
 	}
 	for _, row := range w.Value.Items() {
 		if row.Kind() != value.Struct {
-			return fmt.Errorf("a join holds rows, and %s is none", value.Brief(row))
+			return fmt.Errorf("a join holds rows, and %s is not a row", value.Brief(row))
 		}
 		key, err := join.Reader(side).Key(row)
 		if err != nil {

@@ -79,7 +79,7 @@ func (t caseTask) run(ctx context.Context, l *Loader, s *syntax.Scenario) *resul
 		*r = *t.Case.Result()
 		p, texts = t.play(ctx, l, s, stored, r)
 		if !r.Bad() {
-			r.Notes = append(r.Notes, "this was run again, as its JVM had died with a thread of an earlier scenario in it")
+			r.Notes = append(r.Notes, "this scenario was run again, because its JVM had died with a thread of an earlier scenario in it")
 		}
 	}
 	restoreDir()

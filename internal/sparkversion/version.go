@@ -25,7 +25,7 @@ var spelling = regexp.MustCompile(`^(\d{1,3})\.(\d{1,3})(\D.*)?$`)
 func Parse(text string) (Version, error) {
 	parts := spelling.FindStringSubmatch(text)
 	if parts == nil {
-		return Version{}, fmt.Errorf("%q is no version of Spark; write one such as %s", text, Newest)
+		return Version{}, fmt.Errorf("%q is not a version of Spark; write one such as %s", text, Newest)
 	}
 	major, _ := strconv.Atoi(parts[1]) // the pattern has checked both
 	minor, _ := strconv.Atoi(parts[2])

@@ -128,7 +128,7 @@ func (s *Surroundings) readMocks(n node) {
 	for _, mock := range s.Mocks {
 		switch top, _, _ := strings.Cut(mock.Value, "."); {
 		case !moduleName.MatchString(mock.Value):
-			n.doc.fail(mock.Pos.Errorf("%s is no name of a Python module", value.Quote(mock.Value)))
+			n.doc.fail(mock.Pos.Errorf("%s is not the name of a Python module", value.Quote(mock.Value)))
 		case slices.Contains([]string{"pyspark", "py4j", "socket", "twsrun"}, top):
 			n.doc.fail(mock.Pos.Errorf("%s cannot be mocked, since Spark needs it", mock.Value))
 		}
@@ -185,7 +185,7 @@ var notForJobs = misfits{
 		"processor": oneOrTheOther, "key": setByTheJob, "time": setByTheJob,
 		"eventTime": setByTheJob, "watermarkDelay": setByTheJob, "outputMode": setByTheJob, "sink": setByTheJob,
 		"noDataBatches": setByTheJob, "watermarkPolicy": setByTheJob, "maxRecordsPerBatch": setByTheJob,
-		"schema":  "give one to each of inputs that needs it",
+		"schema":  "give a schema under `inputs` to each input that needs one",
 		"ordered": noOrder, "properties": onlyInMemory, "checks": onlyInMemory,
 	},
 	"input": {"derive": setByTheJob, "filter": setByTheJob, "eventTime": setByTheJob, "watermarkDelay": setByTheJob},

@@ -49,7 +49,7 @@ func ParseZone(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(cmp.Or(shortZones[name], name))
 	if err != nil || name == "" || name == "Local" {
-		return nil, fmt.Errorf("%s is no time zone; write one such as Europe/Paris or +01:00", Quote(name))
+		return nil, fmt.Errorf("%s is not a time zone; write one such as Europe/Paris or +01:00", Quote(name))
 	}
 	knownZones.Store(name, zone)
 	return zone, nil

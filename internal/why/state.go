@@ -74,13 +74,10 @@ func waitingInFamilies(held *record.StageSnapshot, now Now, named names, room in
 	for _, c := range timers[:min(len(timers), room)] {
 		family, due := held.Variables[c.Variable], proc.FiringTime(c.Value)
 		subject := fmt.Sprintf("%s [%s] of key %s waits", family.Name, c.MapKey, value.Brief(c.Key))
-		switch {
-		case family.Domain == proc.ProcessingTime:
+		if family.Domain == proc.ProcessingTime {
 			subject += fmt.Sprintf(" for the clock to reach %s, and it is at %s", instant(due), instant(now.Clock))
-		case now.Query.HasWatermark():
+		} else {
 			subject += now.forWatermark(due)
-		default:
-			subject += " for a watermark, and the scenario has none; give it `time: event` and an eventTime"
 		}
 		reasons = append(reasons, subject)
 	}

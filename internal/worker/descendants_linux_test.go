@@ -92,5 +92,5 @@ func TestAChildThatCanNoLongerTellTheTimeIsEnded(t *testing.T) {
 }
 
 func TestAKilledChildMayHaveWantedMemory(t *testing.T) {
-	dies(t, start(t, worker.Worker{}), deed{Name: "kill"}, "died (signal: killed), perhaps for want of memory")
+	dies(t, start(t, worker.Worker{}), deed{Name: "kill"}, "died (signal: killed), perhaps because memory ran out")
 }

@@ -198,7 +198,7 @@ func (w *Worker) doAlone(ctx context.Context, task run.Task, death string, leake
 	const most = 5
 	reply, err := w.Do(ctx, task)
 	if r := reply.Result; r != nil && w.child != nil {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("this was run again, as its process had died (%s); "+
+		r.Warnings = append(r.Warnings, fmt.Sprintf("this scenario was run again, because its process had died (%s); "+
 			"the likely cause is a goroutine left running by an earlier scenario: %s",
 			death, strings.Join(leakers[max(0, len(leakers)-most):], ", ")))
 	}
@@ -253,7 +253,7 @@ func (w *Worker) explainDeath(c *child, last message, timedOut bool, timeout tim
 		p.Title = fmt.Sprintf("the processor exited, with status %d, as by os.Exit or log.Fatal; "+
 			"return an error instead", state.ExitCode())
 	default:
-		p.Title = fmt.Sprintf("the processor died (%v), perhaps for want of memory", state)
+		p.Title = fmt.Sprintf("the processor died (%v), perhaps because memory ran out", state)
 	}
 	if c.tasks > 1 && last.Stuck == "" && !isGuarded(crash) {
 		p.Reasons = []string{"if it passes alone, the cause is a timer or a goroutine from an earlier scenario"}

@@ -34,8 +34,8 @@ func (t *turn) takeInBatchJob(step record.Step) (err error) {
 		return cmp.Or(launchErr, err)
 	}
 	if len(t.now.Queries) > 0 {
-		return t.inputs.job.Pos.Errorf("the job has started a streaming query, and run is for a job that starts none; " +
-			"give it its rows in batch steps")
+		return t.inputs.job.Pos.Errorf("the job has started a streaming query, " +
+			"and the step `run` is only for batch jobs; give the rows in `batch` steps instead")
 	}
 	t.plan = t.named(shown)
 	t.emitWritesOfMain()

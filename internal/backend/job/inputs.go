@@ -125,7 +125,7 @@ func (in *input) checkPartitions(t *value.Type, r reading) error {
 	for _, column := range in.source.PartitionBy {
 		switch {
 		case r.Use == asStream || !r.Place.isStored():
-			return in.source.Pos.Errorf("partitionBy is for static files and tables, and %s is none", in.name)
+			return in.source.Pos.Errorf("partitionBy is for static files and tables, and %s is neither", in.name)
 		case t == nil:
 			return in.source.Pos.Errorf("with partitionBy, %s needs a schema", in.name)
 		case t.Index(column) < 0:
@@ -368,7 +368,7 @@ func (ins *inputs) chain(clock int64) (chunks []chunk, _ error) {
 		}
 		if out.replaced && out.place.Format == "delta" {
 			return nil, ins.job.Pos.Errorf("the job streams from %s and also changes or removes its rows; "+
-				"only Delta's own source can tell what comes of that, and twsrun stands in for it here", in.place)
+				"only Delta's own source can tell what happens then, and twsrun has replaced that source", in.place)
 		}
 		c, err := in.chunkOf(out.written[in.chained:], nil, clock)
 		if err != nil {

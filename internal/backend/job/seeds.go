@@ -45,7 +45,7 @@ func (s *Session) checkSeedsTaken() error {
 			slices.ContainsFunc(s.streams, func(q *streamState) bool { return q.checkpoint == copied.Folder })
 		if !isTaken {
 			return fmt.Errorf("no query has resumed the seed's checkpoint %s; "+
-				"name its folder as the query's checkpointLocation ends", copied.Name)
+				"give its folder the last name in the query's checkpointLocation", copied.Name)
 		}
 	}
 	return nil

@@ -73,7 +73,7 @@ func (r *keyedOperator) fire(p place, firings int) error {
 	r.enter(callTimer, p.entry)
 	if firings > maxFirings {
 		return fmt.Errorf("timers have fired %d times for this key in one move of time; "+
-			"one sets itself again for ever, or time has moved very far", maxFirings)
+			"either a timer sets itself again for ever, or the step moves time very far", maxFirings)
 	}
 	r.store.touch(p.entry)
 	r.store.write(p, value.Value{}, 0)

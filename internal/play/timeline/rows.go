@@ -101,7 +101,7 @@ func (r *reading) addLate() lateRows {
 	return byTime
 }
 
-var unseenLate = line{Text: "a row, of which Spark tells only that it was late"}
+var unseenLate = line{Text: "a late row; Spark does not report which one"}
 
 func (r *reading) latePoint(stage *query.Stage, late value.Value) (p point) {
 	if len(late.Items()) == 0 {

@@ -20,7 +20,7 @@ type Seed struct {
 // Seeds returns the checkpoint that a folder is, or else those that are in it.
 func Seeds(dir string) (seeds []Seed, _ error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, errors.New("a job resumes the folder of a checkpoint of Spark's, and this is a file")
+		return nil, errors.New("a job resumes from the folder of a Spark checkpoint, and this is a file")
 	}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
 		if err != nil || !e.IsDir() || !Is(filepath.Join(dir, name)) {
@@ -40,7 +40,7 @@ func Seeds(dir string) (seeds []Seed, _ error) {
 		return fs.SkipDir
 	})
 	if err == nil && len(seeds) == 0 {
-		err = errors.New("it is no checkpoint of Spark's, and has none in it; one has the folders offsets and commits")
+		err = errors.New("it is not a Spark checkpoint, and has none in it; a checkpoint has the folders offsets and commits")
 	}
 	return seeds, err
 }
@@ -55,7 +55,7 @@ func openSeed(dir string) (seed Seed, err error) {
 	var query struct{ ID string }
 	text, err := fs.ReadFile(seed.files, "metadata")
 	if err != nil || json.Unmarshal(text, &query) != nil {
-		return seed, errors.New("its file metadata is missing or cut" + copyAgain)
+		return seed, errors.New("its file `metadata` is missing or cut short" + copyAgain)
 	}
 	seed.QueryID = query.ID
 	return seed, seed.Check(seed.Batch)

@@ -225,6 +225,9 @@ func (r *recording) output() (Output, error) {
 		return Output{}, err
 	}
 	if r.Mode == Save {
+		if err := checkpoint.CheckTexts(s); err != nil {
+			return Output{}, err
+		}
 		holds := func(s record.StageSnapshot) bool { return len(s.Cells)+len(s.Timers) > 0 }
 		return Output{Text: string(checkpoint.Marshal(s)), Empty: !slices.ContainsFunc(s.Stages, holds)}, nil
 	}

@@ -47,8 +47,8 @@ final class Checkpoints {
             String name = seed.get("name").asText();
             if (name.isEmpty() && !all.isEmpty()) {
                 throw new Refusal("the job has several queries, and the seed is one checkpoint;"
-                    + " move that into a folder,"
-                    + " under the name with which its query's checkpointLocation ends, and seed that folder");
+                    + " put it into a new folder,"
+                    + " give it the last name in its query's checkpointLocation, and seed the new folder");
             }
             String folder = seed.get("folder").asText();
             boolean isFree = all.stream().noneMatch(known -> known.folder.equals(folder));

@@ -12,6 +12,7 @@ import (
 	"github.com/twsrun/twsrun/internal/guest"
 	"github.com/twsrun/twsrun/internal/guest/jvm"
 	"github.com/twsrun/twsrun/internal/sparkversion"
+	"github.com/twsrun/twsrun/internal/tool/launch"
 )
 
 const versionHelp = `Version prints twsrun's version and that of the Go that built it, on its first line.
@@ -26,6 +27,9 @@ func versionCommand(_ *app, flags *flag.FlagSet) func([]string) error {
 			return usagef("name at most one suite")
 		}
 		show("twsrun version %s %s %s/%s", env.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		if launch.IsTrial() {
+			return nil
+		}
 		root, err := c.rootAt(filepath.Clean(strings.Join(args, "")))
 		if err != nil {
 			return err

@@ -64,6 +64,13 @@ func TestAUsersOwnModule(t *testing.T) {
 	shop.contains(shop.run(0, twsrun, "list"), "total\n", "limit long = 100", "sum: value state of long")
 	shop.contains(shop.run(0, "go", "tool", "twsrun"), "1 passed")
 
+	python := filepath.Join(t.TempDir(), "python")
+	shop.must(os.WriteFile(python, []byte("#!/bin/sh\ntouch \"$0.started\""), 0o700))
+	shop.with("PYSPARK_PYTHON="+python).run(0, twsrun)
+	if _, err := os.Stat(python + ".started"); err == nil {
+		t.Error("a run of Go processors has started Python")
+	}
+
 	const processor, right = "processors/total.go", "sum += row.Amount"
 	shop.replace(processor, right, "sum -= row.Amount")
 	shop.contains(shop.run(1, twsrun), "sum: want 30, got -30")

@@ -3,12 +3,18 @@ package launch
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/twsrun/twsrun/internal/env"
 )
+
+const trialVar = "TWSRUN_TRIAL_START"
+
+// IsTrial reports whether this process only has to show that it starts, by printing its version.
+func IsTrial() bool { return os.Getenv(trialVar) != "" }
 
 // tryStart runs the init functions of a runner once, where an exit or a hang can be seen.
 // It reports whether they print, and the runner can be told to keep that out of its output.
@@ -21,6 +27,7 @@ func tryStart(binary string, timeout time.Duration) (prints bool, err error) {
 	}
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, binary, "version")
+	cmd.Env = append(os.Environ(), trialVar+"=1")
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = 100 * time.Millisecond // a process that an init starts may hold the pipes
 	err = cmd.Run()

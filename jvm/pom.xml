@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Build this with ./install, which first puts the twsrun binary into target/binaries. -->
+<!-- Build this with ./build, which first puts the twsrun binary into target/binaries. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.github.twsrun</groupId>
   <artifactId>twsrun</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Scenario and golden-file tests of Spark's stateful processors, for JUnit and ScalaTest</description>
   <licenses>
     <license>

@@ -6,7 +6,7 @@ replace github.com/twsrun/twsrun => ../
 
 require (
 	github.com/apache/beam/sdks/v2 v2.78.0
-	github.com/twsrun/twsrun v0.0.0-00010101000000-000000000000
+	github.com/twsrun/twsrun v0.3.0
 )
 
 require (

@@ -1,6 +1,7 @@
 package twsbeam_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
@@ -47,4 +48,17 @@ func TestWhatCannotRunIsRefusedByName(t *testing.T) {
 	} {
 		trial.All(t, []trial.Case{{head, trial.Scenario(head, trial.OneRow), trial.Invalid, says}})
 	}
+}
+
+// Release 0.3.0 has saved this file, after two visits of a. Never write it again.
+func TestWhatAReleaseHasSavedStillLoads(t *testing.T) {
+	saved, err := os.ReadFile("testdata/0.3.0.checkpoint")
+	if err != nil {
+		t.Fatal(err)
+	}
+	scenario := trial.Scenario("visits\ntime: event\neventTime: at\nseed: {checkpoint: saved.checkpoint}",
+		"watermark: 4s, expect: {output: []}", "watermark: 5s, expect: {output: [{value: a2}]}")
+	trial.All(t, []trial.Case{
+		{"state and timers", scenario + "-- seeds/saved.checkpoint --\n" + string(saved), trial.Passes, ""},
+	})
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"time"
-	"unicode/utf8"
 
 	"github.com/twsrun/twsrun/internal/proc"
 	"github.com/twsrun/twsrun/internal/record"
@@ -80,4 +79,3 @@ func firstDue(stage *record.StageSnapshot) time.Time {
 	}
 	return value.Instant(max(first, 0))
 }
-

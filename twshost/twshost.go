@@ -17,6 +17,7 @@ import (
 	"github.com/twsrun/twsrun/internal/proc"
 	"github.com/twsrun/twsrun/internal/query"
 	"github.com/twsrun/twsrun/internal/record"
+	"github.com/twsrun/twsrun/internal/record/checkpoint"
 	"github.com/twsrun/twsrun/internal/value"
 	"github.com/twsrun/twsrun/tws"
 )

@@ -3,6 +3,7 @@ package twshost_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -201,5 +202,21 @@ func TestNothingIsChangedOnTheWay(t *testing.T) {
 	}
 	if setups != 1 {
 		t.Errorf("Setup has run %d times", setups)
+	}
+}
+
+// Release 0.3.0 has saved this file. Never write it again.
+func TestWhatAReleaseHasSavedStillLoads(t *testing.T) {
+	saved, readErr := os.ReadFile("testdata/0.3.0.checkpoint")
+	runner, err := twshost.New(&sum[int]{TTL: time.Minute}, tws.Query{Time: tws.ProcessingTime})
+	if err := errors.Join(readErr, err); err != nil {
+		t.Fatal(err)
+	}
+	for seconds, want := range map[int64]string{69: "emit 6; ", 70: "emit 1; "} { // it holds 5 until second 70
+		host := &oneKey{data: saved}
+		_, err := runner.Run(host, twshost.Now{Clock: at(seconds)}, "ann", visit{N: 1})
+		if err != nil || !strings.HasPrefix(host.log, want) {
+			t.Errorf("at second %d: want %q, got %q, %v", seconds, want, host.log, err)
+		}
 	}
 }

@@ -13,7 +13,7 @@ require (
 	github.com/apache/beam/sdks/v2 v2.78.0
 	github.com/google/uuid v1.6.0
 	github.com/shopspring/decimal v1.6.0
-	github.com/twsrun/twsrun v0.0.0-00010101000000-000000000000
+	github.com/twsrun/twsrun v0.3.0
 	github.com/twsrun/twsrun/twsbeam v0.0.0-00010101000000-000000000000
 )
 

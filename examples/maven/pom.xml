@@ -27,7 +27,7 @@
     <dependency>
       <groupId>io.github.twsrun</groupId>
       <artifactId>twsrun</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/twsrun/twsrun/internal/testing/needs"
 	"github.com/twsrun/twsrun/scenario"
 	"github.com/twsrun/twsrun/twstest"
 )
@@ -81,6 +82,18 @@ func TestWhatTheSecondReleaseStoredStillOpens(t *testing.T) {
 	f.contains(f.run(0, "twsrun", "-ci"), "11 passed, 0 failed")
 	f.contains(f.run(0, "twsrun", "history", "table/short"), "\nv1-", "\nv2-", "the timeout is now 5s")
 	f.contains(f.run(0, "twsrun", "history", "table/short", "-diff", "1,2"), `-processor session-timeout {"timeout":4000}`)
+}
+
+func TestWhatTheThirdReleaseStoredStillOpens(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.copy("internal/e2e/testdata/format3", ".")
+	f.contains(f.run(0, "twsrun", "-ci"), "4 passed, 0 failed")
+	f.contains(f.run(0, "twsrun", "history", "changed", "-diff", "1,2"), `-processor session-timeout {"timeout":4000}`)
+	t.Run("a job and its stage", func(t *testing.T) {
+		needs.Spark(t)
+		f.contains(f.run(0, "twsrun", "-ci", "-j", "1", "job"), "2 passed, 0 failed")
+	})
 }
 
 func TestGoldensOfFormat2AreRenamedAndUpgraded(t *testing.T) {

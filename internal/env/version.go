@@ -8,5 +8,5 @@ const (
 	Module = "github.com/twsrun/twsrun"
 	// Version is the release. It is a constant, and not read from the build
 	// information, because a module used through a replace directive has none.
-	Version = "v0.2.0"
+	Version = "v0.3.0"
 )

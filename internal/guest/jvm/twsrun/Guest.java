@@ -16,7 +16,7 @@ import org.apache.commons.lang3.ThreadUtils;
 import org.apache.spark.TaskContext$;
 
 /** Runs users' Scala and Java code for twsrun, in a JVM of its own or in a test's. Package guest has the protocol. */
-public final class Guest {
+final class Guest {
     private static final int PROTOCOL = 3;
 
     /** By name, the state variables that the code has declared. */

@@ -1,0 +1,3 @@
+job: main.py
+steps:
+  - batch: [{user: ann, at: 1s}]

@@ -9,6 +9,8 @@ GOLDEN = "processor: running-count\nsteps: [{batch: [{key: a}], expect: {output:
 GOOD = "golden: false\n" + GOLDEN
 BAD = GOOD.replace("count: 1", "count: 2")
 
+beyond_pytest_7 = pytest.mark.skipif(pytest.version_tuple < (8,), reason="pytest 7 shows only the files that it finds")
+
 
 class Suite:
     def __init__(self, pytester):
@@ -48,10 +50,8 @@ def suite(binary, pytester, monkeypatch):
 @pytest.mark.parametrize(
     ("files", "says"),
     [
-        ({"scenarios/build/dist/bad.yaml": BAD}, "want 2, got 1"),
-        ({"scenarios/node_modules/BAD.YML": BAD}, "want 2, got 1"),
+        ({"scenarios/BAD.YML": BAD}, "want 2, got 1"),
         ({"scenarios/sub/__init__.py": "", "scenarios/sub/bad.yaml": BAD}, "want 2, got 1"),
-        ({"scenarios/bad.yaml": BAD, "pytest.ini": "[pytest]\ntestpaths = tests", "tests/a.py": ""}, "want 2, got 1"),
         ({"scenarios/broken.yaml": "steps: ["}, "broken.yaml:"),
         ({"scenarios/empty.yaml": ""}, "empty.yaml"),
         ({"scenarios/typo.yaml": GOOD + "stpes: []"}, "stpes"),
@@ -65,6 +65,21 @@ def test_a_fault_is_red(suite, files, says):
     suite.is_red(says)
 
 
+@beyond_pytest_7
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"scenarios/build/dist/bad.yaml": BAD},
+        {"scenarios/node_modules/bad.yaml": BAD},
+        {"scenarios/bad.yaml": BAD, "pytest.ini": "[pytest]\ntestpaths = tests", "tests/a.py": ""},
+    ],
+)
+def test_a_fault_is_red_where_pytest_would_not_look(suite, files):
+    suite.write(files)
+    suite.is_red("want 2, got 1")
+
+
+@beyond_pytest_7
 def test_a_broken_link_is_red(suite):
     (suite.root / "scenarios/link.yaml").symlink_to("gone.yaml")
     suite.is_red("link.yaml")
@@ -77,7 +92,10 @@ def test_two_files_with_one_golden_are_red(suite):
     suite.is_red("would share one golden")
 
 
-@pytest.mark.parametrize("left", [{}, {"scenarios/.lint.yaml": "rules: {}", "scenarios/good.yaml": GOOD}])
+@pytest.mark.parametrize(
+    "left",
+    [pytest.param({}, marks=beyond_pytest_7), {"scenarios/.lint.yaml": "rules: {}", "scenarios/good.yaml": GOOD}],
+)
 def test_an_orphan_is_red_whichever_files_are_left(suite, left):
     suite.write({"scenarios/good.yaml": GOLDEN})
     suite.approve()
@@ -87,6 +105,7 @@ def test_an_orphan_is_red_whichever_files_are_left(suite, left):
     suite.is_red("golden orphan")
 
 
+@beyond_pytest_7
 def test_xdist_runs_the_same_tests(suite):
     pytest.importorskip("xdist")
     suite.write({"scenarios/build/bad.yaml": BAD, "scenarios/two.yaml": f"name: a\n{GOOD}---\nname: b\n{BAD}"})
@@ -100,12 +119,14 @@ def test_what_twsrun_passes_over_is_no_test(suite):
     suite.pytest().assert_outcomes(passed=2)
 
 
+@beyond_pytest_7
 def test_python_tests_among_scenarios_are_collected_as_usual(suite):
     suite.write({"scenarios/test_beside.py": "def test_a(): pass", "scenarios/build/good.yaml": GOOD})
     suite.write({"scenarios/build/test_built.py": "def test_a(): assert False"})
     suite.pytest().assert_outcomes(passed=4)
 
 
+@beyond_pytest_7
 @pytest.mark.parametrize(
     ("arguments", "counts"),
     [
@@ -119,3 +140,11 @@ def test_python_tests_among_scenarios_are_collected_as_usual(suite):
 def test_the_user_selects_as_usual(suite, arguments, counts):
     suite.write({"scenarios/build/two.yaml": f"name: a (1)\n{GOOD}---\nname: wrong\n{BAD}"})
     suite.pytest(*arguments).assert_outcomes(**counts)
+
+
+@pytest.mark.parametrize("module", ["twsrun.testing", "twsrun._pytest"])
+def test_a_filter_makes_a_warning_a_failure(suite, module):
+    suite.write({"scenarios/good.yaml": GOOD + "ignore: [absent]"})
+    suite.pytest().assert_outcomes(passed=2, warnings=1)
+    suite.write({"pytest.ini": f"[pytest]\nfilterwarnings = error::{module}.ScenarioWarning"})
+    suite.pytest().assert_outcomes(passed=1, failed=1)

@@ -1,8 +1,6 @@
-"""The folders, files and tests that pytest makes of a suite."""
+"""The files and tests that pytest makes of a suite."""
 
-import fnmatch
 import functools
-import os
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,16 +10,12 @@ from typing import Any
 import pytest
 
 from twsrun._shared.server import Outcome, Server, ServerError
+from twsrun.testing import ScenarioWarning
 
 
-class ScenarioWarning(UserWarning):
-    """What twsrun warns of."""
-
-
-def is_ignored_by_option(path: Path, config: pytest.Config) -> bool:
-    patterns = [os.path.abspath(pattern) for pattern in config.getoption("ignore_glob") or []]
-    is_named = str(path) in map(os.path.abspath, config.getoption("ignore") or [])
-    return is_named or any(fnmatch.fnmatch(str(path), pattern) for pattern in patterns)
+def is_suite(folder: Path) -> bool:
+    """Only a scenarios folder that has a twsrun.yaml beside it is twsrun's for certain."""
+    return folder.name == "scenarios" and folder.is_dir() and (folder.parent / "twsrun.yaml").exists()
 
 
 class Suite:
@@ -80,40 +74,20 @@ class Suite:
         return any(listed["status"] != "skipped" for file in self.files.values() for listed in file)
 
 
-class ScenarioFolder(pytest.Directory):
-    """A suite's scenarios folder, or one within it."""
+_SUITES = pytest.StashKey[dict[Path, Suite]]()
 
-    def __init__(self, *, suite: Suite, has_python_tests: bool = True, **more: Any) -> None:
-        super().__init__(**more)
-        self._suite, self._has_python_tests = suite, has_python_tests
 
-    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
-        try:
-            entries = self._suite.entries(self.path)
-        except ServerError as e:
-            raise self.CollectError(str(e)) from None
-        usual = list(pytest.Dir.collect(self)) if self._has_python_tests else []  # type: ignore[arg-type]
-        entered = {node.path for node in usual if isinstance(node, ScenarioFolder)}
-        for path in entries:
-            if path in entered or self._is_left_out(path):
-                continue
-            if path in self._suite.files:
-                yield ScenarioFile.from_parent(self, path=path, suite=self._suite)
-            else:
-                yield ScenarioFolder.from_parent(self, path=path, suite=self._suite, has_python_tests=False)
-        yield from usual
-        if self.path == self._suite.folder:
-            yield Orphans.from_parent(self, name="no golden has lost its scenario", suite=self._suite)
-            if not self._suite.has_something_to_run():
-                yield NothingToRun.from_parent(self, name="there is a scenario to run")
+def suite_around(path: Path, config: pytest.Config) -> Suite | None:
+    folder = next(filter(is_suite, [path, *path.parents]), None)
+    if not folder:
+        return None
+    return config.stash.setdefault(_SUITES, {}).setdefault(folder, Suite(folder, config))
 
-    def _is_left_out(self, path: Path) -> bool:
-        """The user may leave scenarios out. pytest's habit of avoiding folders such as build may not."""
-        if self.session.isinitpath(path, with_parents=True):
-            return False
-        if path.is_dir() and any(map(path.match, self.config.getini("norecursedirs"))):
-            return is_ignored_by_option(path, self.config)
-        return bool(self.ihook.pytest_ignore_collect(collection_path=path, config=self.config))
+
+def tests_of_the_whole(suite: Suite, parent: pytest.Collector) -> Iterator[pytest.Item]:
+    yield Orphans.from_parent(parent, name="no golden has lost its scenario", suite=suite)
+    if not suite.has_something_to_run():
+        yield NothingToRun.from_parent(parent, name="there is a scenario to run", suite=suite)
 
 
 class _FailedError(Exception):
@@ -168,16 +142,18 @@ class Scenario(_Verdict):
         return self.path, max(self.listed.get("line", 0) - 1, 0), self.name
 
 
-class Orphans(_Verdict):
+class _OfTheWhole(_Verdict):
     def __init__(self, *, suite: Suite, **more: Any) -> None:
         super().__init__(**more)
         self._suite = suite
 
+
+class Orphans(_OfTheWhole):
     def runtest(self) -> None:
         if orphans := self._suite.orphans():
             raise _FailedError("\n".join(orphan["report"] for orphan in orphans))
 
 
-class NothingToRun(_Verdict):
+class NothingToRun(_OfTheWhole):
     def runtest(self) -> None:
-        raise _FailedError(f"nothing to run: {self.path} has no scenario that is not skipped")
+        raise _FailedError(f"nothing to run: {self._suite.folder} has no scenario that is not skipped")

@@ -15,7 +15,11 @@ from twsrun._pyspark import require_pyspark
 from twsrun._shared.server import Server, is_bad
 from twsrun._shared.wire import Connection, Message
 
-__all__ = ["Result", "Runner"]
+__all__ = ["Result", "Runner", "ScenarioWarning"]
+
+
+class ScenarioWarning(UserWarning):
+    """What pytest shows for a warning of a scenario that passes."""
 
 
 @dataclass(frozen=True)

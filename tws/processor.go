@@ -77,8 +77,8 @@ type Query struct {
 	WatermarkDelay time.Duration
 	Last           bool   // no stage follows this one
 	ANSIOff        bool   // Spark's ANSI mode is off, so its own arithmetic wraps around or gives null where it would fail
-	SparkVersion   string // whose rules the run follows, such as 4.1
-	TimeZone       string // the session's, as spark.sql.session.timeZone names it
+	SparkVersion   string // whose rules the run follows, as MAJOR.MINOR
+	TimeZone       string // the session's, as spark.sql.session.timeZone names it; UTC by default
 
 	_ struct{} // fields may be added
 }

@@ -227,7 +227,7 @@ func without(a, b []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(a), isInB), "\n")
 }
 
-var hostedProbe = twsbeam.Define("probe", tws.Query{Time: tws.EventTime, EventTime: "at"},
+var hostedProbe = twsbeam.NewTransform("probe", tws.Query{Time: tws.EventTime, EventTime: "at"},
 	func(struct{}) (*hosttest.Probe, error) { return &hosttest.Probe{}, nil })
 
 func TestATransformPassesTheKitOnPrism(t *testing.T) {

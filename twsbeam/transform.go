@@ -25,15 +25,15 @@ type Transform[P, K, I, O any] struct {
 // transforms has each by its name, which is how a worker finds it.
 var transforms sync.Map
 
-// Define makes a transform of a processor. Call it as a package-level variable is initialised, so that it has run
-// on Beam's workers too. They call build with the params that [Transform.Apply] was given, which travel as JSON.
-// Q is as for [twshost.New]. Define panics if the name is taken.
-func Define[P, K, I, O any, T tws.Processor[K, I, O]](
+// NewTransform makes a transform of a processor. Keep its result in a package-level variable, so that Beam's workers
+// call it too. They call build with the params that [Transform.Apply] was given, which travel as JSON.
+// Q is as for [twshost.New]. NewTransform panics if the name is taken.
+func NewTransform[P, K, I, O any, T tws.Processor[K, I, O]](
 	name string, q tws.Query, build func(P) (T, error),
 ) *Transform[P, K, I, O] {
 	t := &Transform[P, K, I, O]{name, q, func(params P) (tws.Processor[K, I, O], error) { return build(params) }}
 	if _, isTaken := transforms.LoadOrStore(name, t); isTaken {
-		panic(fmt.Sprintf("twsbeam: two transforms are defined as %q", name))
+		panic(fmt.Sprintf("twsbeam: two transforms are called %q", name))
 	}
 	beam.RegisterDoFn(newHostFn[K, I, O](name, "", q.Time))
 	return t
@@ -111,7 +111,7 @@ func (fn *hostFn[K, I, O]) Setup() (err error) {
 	defined, _ := transforms.Load(fn.Name)
 	t, isKnown := defined.(starter[K, I, O])
 	if !isKnown {
-		return fmt.Errorf("this worker has no transform %q; call twsbeam.Define for a package-level variable", fn.Name)
+		return fmt.Errorf("this worker has no transform %q; keep the transform in a package-level variable", fn.Name)
 	}
 	fn.runner, err = t.start(fn.Params)
 	return err

@@ -1,5 +1,5 @@
 // Package twsbeam joins twsrun and Apache Beam, in both directions. [Register] lets scenarios test a stateful DoFn
-// as it is. [Define] runs a processor of package tws in a Beam pipeline.
+// as it is. [NewTransform] runs a processor of package tws in a Beam pipeline.
 //
 // It is a module of its own, so that only those who use it depend on Beam.
 package twsbeam
@@ -15,7 +15,7 @@ import (
 // does. Each output of the DoFn is an output of the scenario.
 //
 // A DoFn that Beam or twsrun cannot run is reported when a scenario names it.
-func Register(name string, doFn any, options ...Option) {
+func Register(name string, doFn any, options ...RegisterOption) {
 	s := &source{given: doFn}
 	for _, option := range options {
 		option.apply(s)
@@ -23,12 +23,12 @@ func Register(name string, doFn any, options ...Option) {
 	proc.Register(proc.Define(name, s))
 }
 
-// An Option says more of a DoFn.
-type Option struct{ apply func(*source) }
+// A RegisterOption says more of a DoFn.
+type RegisterOption struct{ apply func(*source) }
 
 // Outputs names the outputs of a DoFn, in order. Without it they are "output", "output2" and so on.
-func Outputs(names ...string) Option {
-	return Option{func(s *source) { s.outputNames = names }}
+func Outputs(names ...string) RegisterOption {
+	return RegisterOption{func(s *source) { s.outputNames = names }}
 }
 
 func init() {

@@ -18,6 +18,7 @@ import (
 	"github.com/twsrun/twsrun/internal/query"
 	"github.com/twsrun/twsrun/internal/record"
 	"github.com/twsrun/twsrun/internal/record/checkpoint"
+	"github.com/twsrun/twsrun/internal/sparkversion"
 	"github.com/twsrun/twsrun/internal/value"
 	"github.com/twsrun/twsrun/tws"
 )
@@ -49,12 +50,17 @@ type Runner[K, I, O any] struct {
 	emptyRow           value.Value
 }
 
-// New calls the processor's Setup. Of q, it reads Time, OutputMode, Key, EventTime and WatermarkDelay, and each may be
-// left out. The event time must be a field of I.
+// New calls the processor's Setup. The processor sees q as its query, and any field of q may be left out. The event
+// time must be a field of I. Last is always true. WatermarkDelay moves nothing: only [Now] moves the watermark.
 func New[K, I, O any](p tws.Processor[K, I, O], q tws.Query) (_ *Runner[K, I, O], err error) {
 	r := &Runner[K, I, O]{stage: &query.Processor{Definition: proc.Definition(tws.Define(p))}}
 	r.stage.Definition.Source().(interface{ SharePointers() }).SharePointers()
+	rules, err := rulesOf(q)
+	if err != nil {
+		return nil, err
+	}
 	settings := query.Settings{
+		Rules:      rules,
 		Time:       string(cmp.Or(q.Time, tws.NoTime)),
 		OutputMode: string(cmp.Or(q.OutputMode, tws.Append)),
 	}
@@ -81,6 +87,12 @@ func New[K, I, O any](p tws.Processor[K, I, O], q tws.Query) (_ *Runner[K, I, O]
 		return nil, fmt.Errorf("%s has no field %q for the event time", reflect.TypeFor[I](), q.EventTime)
 	}
 	return r, nil
+}
+
+func rulesOf(q tws.Query) (sparkversion.Rules, error) {
+	version, versionErr := sparkversion.Parse(cmp.Or(q.SparkVersion, sparkversion.Default.String()))
+	_, zoneErr := value.ParseZone(cmp.Or(q.TimeZone, "UTC"))
+	return sparkversion.Rules{Version: version, ANSIOff: q.ANSIOff, TimeZone: q.TimeZone}, cmp.Or(versionErr, zoneErr)
 }
 
 // A Result tells of one call.

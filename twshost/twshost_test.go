@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -135,10 +136,38 @@ func TestAQueryThatCannotRunIsRefused(t *testing.T) {
 		"needs Query.EventTime": {Time: tws.EventTime},
 		`no field "when"`:       {Time: tws.EventTime, EventTime: "when"},
 		`no time mode "wall"`:   {Time: "wall"},
+		"Mars/Olympus":          {TimeZone: "Mars/Olympus"},
+		"not a version":         {SparkVersion: "latest"},
 	} {
 		if _, err := twshost.New(&sum[int]{}, q); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
+	}
+}
+
+// witness keeps the query that it is shown.
+type witness struct {
+	sum[int]
+
+	seen *tws.Query
+}
+
+func (p *witness) Init(h *tws.Handle) error {
+	*p.seen = h.Query()
+	return p.sum.Init(h)
+}
+
+func TestTheProcessorSeesTheQueryThatWasGiven(t *testing.T) {
+	q := tws.Query{
+		Time: tws.EventTime, OutputMode: tws.Update, Key: []string{"user"}, EventTime: "at", WatermarkDelay: time.Second,
+		Last: true, ANSIOff: true, SparkVersion: "4.2", TimeZone: "Asia/Tokyo",
+	}
+	var seen tws.Query
+	if _, err := twshost.New(&witness{seen: &seen}, q); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(seen, q) {
+		t.Errorf("want %+v, got %+v", q, seen)
 	}
 }
 

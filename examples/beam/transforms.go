@@ -18,14 +18,14 @@ import (
 
 // Downtime and Velocity take the processor's own fields as params.
 var (
-	Downtime = twsbeam.Define("downtime", tws.Query{Time: tws.EventTime, EventTime: "at"},
+	Downtime = twsbeam.NewTransform("downtime", tws.Query{Time: tws.EventTime, EventTime: "at"},
 		func(p downtime.Detector) (*downtime.Detector, error) { return &p, nil })
-	Velocity = twsbeam.Define("velocity", tws.Query{Time: tws.ProcessingTime},
+	Velocity = twsbeam.NewTransform("velocity", tws.Query{Time: tws.ProcessingTime},
 		func(p fraud.Velocity) (*fraud.Velocity, error) { return &p, nil })
 )
 
 // Payments takes the limit. Its client is made on each worker.
-var Payments = twsbeam.Define("payments", tws.Query{}, func(limit decimal.Decimal) (*payments.Limiter, error) {
+var Payments = twsbeam.NewTransform("payments", tws.Query{}, func(limit decimal.Decimal) (*payments.Limiter, error) {
 	return &payments.Limiter{Limit: limit, Rates: parity{}}, nil
 })
 

@@ -71,7 +71,7 @@ func TestThisSparkReconcilesTwoRuntimes(t *testing.T) {
 		}
 	}
 	f.contains(strings.Join(got, " "),
-		"differs spark.sql.session.timeZone not compared differs spark.sql.shuffle.partitions same")
+		"differs spark.sql.session.timeZone broken differs spark.sql.shuffle.partitions same")
 	f.contains(f.read("page.html"), "1 same, 2 differ, 1 not compared", "&lt;b&gt;",
 		"--conf spark.sql.shuffle.partitions=1")
 }

@@ -13,8 +13,8 @@ import (
 
 // Difference is the first thing that two runs disagree on.
 type Difference struct {
-	Step   int    `json:"step"` // from 1; 0 if the scenario has not started
-	Batch  string `json:"batch,omitempty"`
+	Step   int    `json:"step"`            // from 1; 0 if the scenario has not started
+	Where  string `json:"where,omitempty"` // the batch or the sink, in words
 	Output string `json:"output,omitempty"`
 	In     string `json:"in"` // rows, schema or error
 	// Sides has, for each runtime, its error, its schema, or the rows that only it has.
@@ -43,7 +43,7 @@ func firstDifference(a, b observation) *Difference {
 				continue
 			}
 			if d := differenceOf(a.find(t.place), b.find(t.place), a.match); d != nil {
-				d.Step, d.Batch, d.Output, d.position = step, t.batch, t.output, i+1
+				d.Step, d.Where, d.Output, d.position = step, t.batch, t.output, i+1
 				return d
 			}
 		}

@@ -28,8 +28,16 @@ const (
 	Same    Verdict = "same"
 	Differs Verdict = "differs"
 	Skipped Verdict = "skipped"
-	Broken  Verdict = "not compared" // it is invalid, or fails in both runtimes
+	Broken  Verdict = "broken" // it is invalid, or fails in both runtimes
 )
+
+// String is how a report words the verdict.
+func (v Verdict) String() string {
+	if v == Broken {
+		return "not compared"
+	}
+	return string(v)
+}
 
 // Finding is what came of one scenario.
 type Finding struct {

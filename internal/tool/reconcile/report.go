@@ -87,7 +87,7 @@ func (r Report) Details(f Finding) []string {
 
 func (r Report) describe(d *Difference, spark [2]string) []string {
 	const mostLines = 10
-	where := []string{fmt.Sprint("step ", d.Step), d.Batch, "output " + d.Output}
+	where := []string{fmt.Sprint("step ", d.Step), d.Where, "output " + d.Output}
 	where = slices.DeleteFunc(where, func(part string) bool { return part == "" || part == "output " })
 	if d.Step == 0 {
 		where = []string{"at the start"}
@@ -121,7 +121,10 @@ func (r Report) describe(d *Difference, spark [2]string) []string {
 func (r Report) WriteJSON(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return encoder.Encode(struct {
+		Format int `json:"format"`
+		Report
+	}{1, r})
 }
 
 //go:embed page.html

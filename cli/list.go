@@ -33,6 +33,8 @@ func listCommand(a *app, flags *flag.FlagSet) func([]string) error {
 		switch {
 		case len(args) > 1:
 			return usagef("name at most one suite")
+		case (*scenarios || *orphans) && c.runtime != "":
+			return usagef("-runtime cannot be used with -scenarios or -orphans, whose lists are the same in every runtime")
 		case *scenarios || *orphans:
 			return listFiles(args, *orphans, format)
 		default:

@@ -50,7 +50,7 @@ func runCommand(a *app, flags *flag.FlagSet) func([]string) error {
 	flags.StringVar(&f.html, "html", "", "also write a page with timelines to `FILE`")
 	flags.BoolVar(&f.watch, "watch", false, "keep running, and rerun what each saved edit can affect")
 	flags.BoolVar(&f.cover, "cover", false, "report which lines of your processors have run")
-	flags.StringVar(&f.profile, "coverprofile", "", "like -cover, and write the coverage data of Go, Python or JaCoCo to `FILE`")
+	flags.StringVar(&f.profile, "coverprofile", "", "like -cover, and write the data of Go, Python or JaCoCo to `FILE`")
 	flags.BoolVar(&f.Output, "rows", false, "with -format json, give every output row with its types")
 	choice(flags, &f.format, "format", "the report's format", "text", "json", "github")
 	choice(flags, &f.engine, "engine", "where to run the scenarios", "memory", "spark")

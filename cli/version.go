@@ -72,5 +72,6 @@ func rulesLine(stated sparkversion.Version) string {
 	if stated.Given() {
 		return fmt.Sprintf("Spark %s, as spark.version in twsrun.yaml says", stated)
 	}
-	return "those of the Spark above if it runs the scenario's code, and otherwise those of Spark " + sparkversion.Default.String()
+	return "those of the Spark above if it runs the scenario's code, and otherwise those of Spark " +
+		sparkversion.Default.String()
 }

@@ -78,7 +78,7 @@ func oneOfEachKind(all []suite.Case) (some []suite.Case) {
 			continue
 		}
 		kind := fmt.Sprint(c.File.Root.Dir, s.CodeNames(), s.HasStage())
-		needsProcess := s.NeedsSpark() || s.HasStage() || slices.ContainsFunc(s.CodeNames(), guest.IsGuest)
+		needsProcess := s.StartsSpark() || slices.ContainsFunc(s.CodeNames(), guest.IsGuest)
 		if needsProcess && !seen[kind] {
 			some = append(some, c)
 		}

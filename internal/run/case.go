@@ -62,7 +62,7 @@ func (t caseTask) run(ctx context.Context, l *Loader, s *syntax.Scenario) *resul
 		r.Skip(s.Skip)
 		return r
 	}
-	if s.NeedsSpark() && t.Options.SkipSpark {
+	if s.StartsSpark() && t.Options.SkipSpark {
 		r.Skip(NeedsSpark)
 		return r
 	}
@@ -79,7 +79,8 @@ func (t caseTask) run(ctx context.Context, l *Loader, s *syntax.Scenario) *resul
 		*r = *t.Case.Result()
 		p, texts = t.play(ctx, l, s, stored, r)
 		if !r.Bad() {
-			r.Notes = append(r.Notes, "this scenario was run again, because its JVM had died with a thread of an earlier scenario in it")
+			r.Notes = append(r.Notes,
+				"this scenario was run again, because its JVM had died with a thread of an earlier scenario in it")
 		}
 	}
 	restoreDir()

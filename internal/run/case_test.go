@@ -18,6 +18,8 @@ import (
 
 const job = "query: python:shop:takings\ninputs: {orders: {schema: n int}}\nsteps: [{batch: []}]\n"
 
+const stage = "job: shop.py\nstage: 1\nsteps: [{batch: []}]\n"
+
 var counts = trial.Scenario("running-count", trial.OneRow+", expect: {stateRows: 1}")
 
 // enter makes an empty suite the working directory.
@@ -90,6 +92,7 @@ func TestWhatComesOfACase(t *testing.T) {
 		{"it wants none", counts + "golden: false", run.Options{}, result.Passed, "", false},
 		{"it is skipped", counts + "skip: not yet", run.Options{}, result.Skipped, "not yet", false},
 		{"a job, without Spark", job, run.Options{SkipSpark: true}, result.Skipped, "needs real Spark", false},
+		{"a stage, without Spark", stage, run.Options{SkipSpark: true}, result.Skipped, "needs real Spark", false},
 		{
 			"an expectation fails", trial.Scenario("running-count", trial.OneRow+", expect: {output: []}"), run.Options{},
 			result.Failed, "output", false,

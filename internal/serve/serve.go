@@ -115,7 +115,7 @@ func (s *Server) discover() error {
 		return err
 	}
 	for i, r := range s.suite.Foresee(cases) {
-		if r.Status == "" && r.OnSpark && s.Options.SkipSpark {
+		if r.Status == "" && s.Options.SkipSpark && s.startsSpark(cases[i]) {
 			r.Skip(run.NeedsSpark)
 		}
 		found := s.describe("found", ids[i], r)
@@ -130,6 +130,11 @@ func (s *Server) discover() error {
 		s.client.send(s.describe("found", filepath.ToSlash(r.Pos.File), r))
 	}
 	return err
+}
+
+func (s *Server) startsSpark(c suite.Case) bool {
+	scenario, err := s.loader.Scenario(c)
+	return err == nil && scenario.StartsSpark()
 }
 
 // timeoutInTest returns 0 for a scenario that a worker runs, since that keeps the time itself.

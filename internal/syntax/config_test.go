@@ -49,7 +49,7 @@ func TestFaultsOfRuntimesAndVersions(t *testing.T) {
 		"runtimes: {old: {pyton: x}}":      `1:18: unknown key "pyton"; did you mean "python"`,
 		"runtimes: {old: {packages: [x]}}": `unknown key "packages"`,
 		"spark: {version: 3.4}":            "1:18: twsrun needs Spark 3.5 or later",
-		"spark: {version: 4}":              "is no version of Spark",
+		"spark: {version: 4}":              "is not a version of Spark",
 		"spark: {conf: {spark.sql.ansi.enabled: off}}": "is true or false",
 	} {
 		c, err := configOf(t, text)

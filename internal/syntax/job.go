@@ -64,8 +64,8 @@ var surroundingKeys = keys[Surroundings]{
 		(*Surroundings).readOutputs},
 	{"formats", mapOf(ref("format")), "How the values of topics are encoded, where that is not as JSON.",
 		(*Surroundings).readFormats},
-	{"kafka", enum("recorded", "embedded"), "With embedded, the job's own connector talks to a broker that twsrun runs.",
-		func(s *Surroundings, v node) { s.EmbeddedKafka = v.oneOf("recorded", "embedded") == "embedded" }},
+	{"kafka", enum("stand-in", "embedded"), "With embedded, the job's own connector talks to a broker that twsrun runs.",
+		func(s *Surroundings, v node) { s.EmbeddedKafka = v.oneOf("stand-in", "embedded") == "embedded" }},
 }
 
 var outputKeys = keys[Output]{
@@ -174,6 +174,9 @@ func (s *Scenario) Written(key string) diag.Pos {
 // NeedsSpark reports whether only real Spark can run the scenario.
 func (s *Scenario) NeedsSpark() bool { return s.HasJob() || s.HasFunction() }
 
+// StartsSpark is true for a stage too, which Spark must take out of its job.
+func (s *Scenario) StartsSpark() bool { return s.NeedsSpark() || s.HasStage() }
+
 const (
 	setByTheJob = "the job sets that itself"
 	anotherJob  = "restart with another job, args, env or params"
@@ -197,7 +200,7 @@ var notForJobs = misfits{
 		"processor": anotherJob, "pipeline": anotherJob, "key": anotherJob, "schema": anotherJob,
 		"stage": "only a scenario that starts with a stage can restart with one",
 	},
-	"expect": {"stages": "a job has no named stages; `outputs` has what it writes"},
+	"expect": {"stages": "it checks the stages of a pipeline; `outputs` has what a job writes"},
 }
 
 var onlyForJobs = misfits{

@@ -12,7 +12,7 @@ func TestWhatAJobsScenarioMayNotHave(t *testing.T) {
 		"job: a.py, outputMode: update":                      "the job sets that itself",
 		"job: a.py, allow: [localhost]":                      "must be HOST:PORT",
 		"job: a.py, mocks: [pyspark.sql]":                    "Spark needs it",
-		"job: a.py, mocks: [a-b]":                            "no name of a Python module",
+		"job: a.py, mocks: [a-b]":                            "not the name of a Python module",
 		"job: a.py, env: {A: [1]}":                           "quote JSON",
 		"job: a.py, inputs: {a: {rows: [], file: a.csv}}":    "either rows or a file",
 		"processor: dedupe, args: [a]":                       "needs a job",

@@ -9,7 +9,10 @@ import (
 	"github.com/twsrun/twsrun/internal/value"
 )
 
-var pair = value.StructOf(value.Field{Name: "region", Type: value.AnyType}, value.Field{Name: "id", Type: value.AnyType})
+var pair = value.StructOf(
+	value.Field{Name: "region", Type: value.AnyType},
+	value.Field{Name: "id", Type: value.AnyType},
+)
 
 var keyKinds = map[string]func(n int) value.Value{
 	"short text": func(n int) value.Value { return value.OfString(fmt.Sprint("user-", n)) },
@@ -18,7 +21,9 @@ var keyKinds = map[string]func(n int) value.Value{
 	},
 	"scattered text": func(n int) value.Value { return value.OfString(fmt.Sprintf("%x", uint64(n)*0x9e3779b185ebca87)) },
 	"numbers":        func(n int) value.Value { return value.OfInt(int64(n-500) * 1_000_003) },
-	"two fields":     func(n int) value.Value { return value.OfStruct(pair, value.OfInt(int64(n%3)), value.OfInt(int64(n))) },
+	"two fields": func(n int) value.Value {
+		return value.OfStruct(pair, value.OfInt(int64(n%3)), value.OfInt(int64(n)))
+	},
 	"text and a null": func(n int) value.Value {
 		if n == 0 {
 			return value.Value{}

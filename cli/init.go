@@ -64,6 +64,12 @@ func (c *common) initJob(name string, args []string) error {
 		return err
 	}
 	scenarios, _ := reply.Output.(draft.Scenarios)
+	if len(scenarios) == 0 {
+		fmt.Fprintf(os.Stderr, "\nThe job has failed before it read anything, so there is no scenario yet.\n%s\n"+
+			"Correct that, and then run again:\n  %s\n",
+			report.Explain(reply.Result, nil), report.ShellCommand(append([]string{"twsrun", "init", "job", name}, args...)...))
+		return exit(result.ExitFailed)
+	}
 	for stage, text := range scenarios {
 		if err := job.Write(os.Stdout, stage, text); err != nil {
 			return err
@@ -71,11 +77,11 @@ func (c *common) initJob(name string, args []string) error {
 	}
 	command := report.ShellCommand("twsrun", job.Scenario)
 	if reply.Result.Bad() {
-		fmt.Fprintf(os.Stderr, "\nThe job has not run to its end. The cause may be a value that twsrun has made up.\n%s\n"+
-			"Correct or complete the scenario, and then run:\n  %s\n",
+		fmt.Fprintf(os.Stderr, "\nThe job has not run to its end.\n%s\n"+
+			"The cause may be in the job, or in a value that twsrun has made up for the scenario. Correct it, and run:\n  %s\n",
 			report.Explain(reply.Result, nil), command)
 		return exit(result.ExitFailed)
 	}
-	fmt.Printf("\nNext, put rows of your own into it, and run:\n  %s\n", command)
+	fmt.Printf("\nNext, put rows of your own into %s, and run:\n  twsrun\n", job.Scenario)
 	return nil
 }

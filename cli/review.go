@@ -54,7 +54,7 @@ func reviewCommand(a *app, flags *flag.FlagSet) func([]string) error {
 		case v.ids != nil && v.inCI():
 			return errInCI
 		case v.ids != nil && strings.Trim(v.reason, ". \t\n") == "":
-			return usagef("-approve needs -reason, which says why the difference is right")
+			return usagef("-approve needs -reason, which says in words why the difference is right")
 		}
 		return v.review(a, paths)
 	}
@@ -142,6 +142,9 @@ func (v *review) show(i int) {
 func (v *review) list(paths []string) {
 	for i := range v.groups {
 		v.show(i)
+	}
+	if v.inCI() {
+		fmt.Println("CI cannot approve, so do this on your own machine.")
 	}
 	fmt.Println("To approve all of the above (or only one, with its own id), run:")
 	v.showApproval(v.commandLine("review", paths), v.differences.id())

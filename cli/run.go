@@ -11,6 +11,7 @@ import (
 	"github.com/twsrun/twsrun/internal/golden"
 	"github.com/twsrun/twsrun/internal/report"
 	"github.com/twsrun/twsrun/internal/result"
+	"github.com/twsrun/twsrun/internal/suite"
 	"github.com/twsrun/twsrun/internal/syntax"
 	"github.com/twsrun/twsrun/internal/tool/cover"
 	"github.com/twsrun/twsrun/internal/tool/watch"
@@ -97,11 +98,20 @@ func (f *runFlags) setShard(s string) error {
 	return nil
 }
 
+func tellOfUncompiled(s *suite.Suite) {
+	for _, root := range s.Selection().Roots {
+		if source := root.Guests().ForJVM().Uncompiled(); source != "" {
+			say(source + " is newer than your compiled classes; if you have changed it, compile and run again")
+		}
+	}
+}
+
 func (f *runFlags) runScenarios(a *app, paths []string) error {
 	s, err := a.open(paths, &f.common)
 	if err != nil {
 		return err
 	}
+	tellOfUncompiled(s)
 	reporters := f.reporters(paths)
 	if f.watched != nil {
 		f.watched.Begin()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/twsrun/twsrun/internal/env"
 	"github.com/twsrun/twsrun/internal/guest"
+	"github.com/twsrun/twsrun/internal/result"
 	"github.com/twsrun/twsrun/internal/run"
 	"github.com/twsrun/twsrun/internal/suite"
 	"github.com/twsrun/twsrun/internal/warm/keeper"
@@ -54,15 +55,20 @@ func warmCommand(_ *app, flags *flag.FlagSet) func([]string) error {
 	}
 }
 
-// load runs some scenarios, for the processes that they leave to the keeper. How they end is for a real run to tell.
+// load runs some scenarios, for the processes that they leave to the keeper. A failure is for a real run to tell.
 func (c *common) load(ctx context.Context, s *suite.Suite) error {
 	var line status
 	defer line.clear()
 	w := c.timed(worker.Worker{}, &line)
 	defer w.Close()
 	for _, one := range oneOfEachKind(s.Cases()) {
-		if _, err := w.Do(ctx, run.CaseTask(one, c.Options)); err != nil {
+		reply, err := w.Do(ctx, run.CaseTask(one, c.Options))
+		if err != nil {
 			return err
+		}
+		if r := reply.Result; r.Status == result.Invalid {
+			line.clear()
+			say(r.Pos.File + " cannot be run: " + r.Problems[0].Title)
 		}
 	}
 	return nil

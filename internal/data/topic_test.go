@@ -64,7 +64,7 @@ func TestTheDumpsOfOtherTools(t *testing.T) {
 			`"key":"007","offset":null,"partition":null,"timestamp":null,"timestampType":null,"value":"1.50"`},
 		{"a payload as an object", "a.json", `{"value":{"p":1.50}}`, `"value":{"p":1.50}`},
 		{"two topics", "a.json", `{"topic":"a","key":1} {"topic":"b","key":1}`, `records of both "a" and "b"`},
-		{"only payloads", "a.json", `{"user":"ann"}`, "this is no Kafka record"},
+		{"only payloads", "a.json", `{"user":"ann"}`, "this is not a Kafka record"},
 	} {
 		spec, said := topicAt(save(t, c.file, c.text)), ""
 		spec.Warn = func(warning string) { said += warning }
@@ -177,7 +177,7 @@ func TestACutByATimeInAPayload(t *testing.T) {
 func TestAMaskThatCannotBeAppliedIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"value":"{\"usr\":1}"}`:                              `no row has the field "user"`,
-		`{"value":"{\"user\":1}"}` + "\n" + `{"value":"{ann"}`: "2:1: the column value is no JSON here",
+		`{"value":"{\"user\":1}"}` + "\n" + `{"value":"{ann"}`: "2:1: the column value is not JSON here",
 	} {
 		_, err := cut(save(t, "a.json", text), "o.jsonl", data.Disguise{Mask: []string{"user"}})
 		if err == nil || !strings.Contains(err.Error(), want) {

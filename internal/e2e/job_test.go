@@ -83,6 +83,22 @@ sums.writeStream.outputMode("update").format("console").start()
 	}
 }
 
+func TestAJobThatCannotLoadGetsNoDraft(t *testing.T) {
+	f, _ := onThisSpark(t)
+	f.write("clicks.py", `from pyspark.sql import SparkSession
+
+source = SparkSesion.builder.getOrCreate().readStream.format("kafka").option("kafka.bootstrap.servers", "unused")
+source.option("subscribe", "clicks").load().select("offset").writeStream.format("console").start()
+`)
+	f.contains(f.run(1, "twsrun", "init", "job", "clicks.py"), "there is no scenario yet", "NameError")
+	if _, err := os.Stat(f.path("scenarios/clicks.yaml")); err == nil {
+		t.Error("a scenario is in the way of the next try")
+	}
+	f.replace("clicks.py", "SparkSesion", "SparkSession")
+	f.write("scenarios/clicks.yaml", "job: clicks.py\nsteps: [{batch: [{page: home}]}]\n")
+	f.contains(f.run(2, "twsrun"), "put the fields of a message under `value`")
+}
+
 // listen opens a port on loopback, and counts the connections to it.
 func listen(t *testing.T) (port int, connections *atomic.Int32) {
 	t.Helper()

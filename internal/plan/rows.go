@@ -114,10 +114,13 @@ func (t rowType) hint(row value.Value, err error) error {
 		!slices.ContainsFunc(row.Type().Names(), func(name string) bool { return t.typ.FieldType(name) == nil }) {
 		return err
 	}
+	if t.typ == query.KafkaRow {
+		return placed.Pos.Errorf("%w (this input is a Kafka topic, so put the fields of a message under `value`)", placed.Err)
+	}
 	for _, name := range t.required {
 		if _, ok := row.At(name); !ok {
-			return placed.Pos.Errorf("%w (the scenario's `key` or `eventTime` asks for the field %s; if the row is right, "+
-				"correct that)", placed.Err, value.Quote(name))
+			return placed.Pos.Errorf("%w (each row needs the field %s; to use another field for that, "+
+				"name it under `key` or `eventTime` in the scenario)", placed.Err, value.Quote(name))
 		}
 	}
 	return err

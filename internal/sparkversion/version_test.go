@@ -12,7 +12,7 @@ func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
 		"3.5": "3.5 <nil>", "4.0.1": "4.0 <nil>", "4.2.0-preview1": "4.2 <nil>", "3.5.0+amzn.1": "3.5 <nil>",
 		"4.10": "4.10 <nil>", "3.4.4": "needs Spark 3.5 or later", "0.0": "needs Spark 3.5 or later",
-		"4": "is no version", "": "is no version", "v4.1": "is no version", "4.1234": "is no version",
+		"4": "not a version", "": "not a version", "v4.1": "not a version", "4.1234": "not a version",
 	} {
 		if got := fmt.Sprint(Parse(text)); !strings.Contains(got, want) {
 			t.Errorf("%q: want %q, got %q", text, want, got)

@@ -15,6 +15,7 @@ import (
 	"github.com/twsrun/twsrun/internal/guest"
 	"github.com/twsrun/twsrun/internal/guest/jvm"
 	"github.com/twsrun/twsrun/internal/syntax"
+	"github.com/twsrun/twsrun/internal/value"
 )
 
 // The fixed names in a root.
@@ -100,8 +101,7 @@ func Find(paths []string) (*Selection, error) {
 		info, err := os.Stat(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("%s does not exist; name a scenario file or a folder of them, "+
-				"or start a suite with `twsrun init`", path)
+			return nil, f.missing(path)
 		case err != nil:
 		case info.IsDir():
 			err = f.addDir(path, nil)
@@ -119,6 +119,18 @@ func Find(paths []string) (*Selection, error) {
 	slices.SortFunc(f.Files,
 		func(a, b File) int { return strings.Compare(filepath.ToSlash(a.Path), filepath.ToSlash(b.Path)) })
 	return &f.Selection, nil
+}
+
+// missing looks for a path in the suite around the working directory, for a user who is in another of its folders.
+func (f *finder) missing(path string) error {
+	root := syntax.RootOf(f.cwd)
+	for _, meant := range []string{filepath.Join(root, path), filepath.Join(root, ScenariosDir, path)} {
+		if fromHere, err := filepath.Rel(f.cwd, meant); err == nil && exists(meant) {
+			return fmt.Errorf("%s does not exist; did you mean %s?", path, value.Quote(fromHere))
+		}
+	}
+	return fmt.Errorf("%s does not exist; name a scenario file or a folder of them, "+
+		"or start a suite with `twsrun init`", path)
 }
 
 // RootOf returns the root that a folder lies in.

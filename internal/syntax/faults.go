@@ -44,6 +44,9 @@ func syntaxError(path string, data []byte, err error) error {
 	case len(data) <= maxSearched:
 		pos.Line = faultyLine(data, err)
 	}
+	if strings.Contains(message, "'-' indicator") {
+		message += " (check how far this line is indented)"
+	}
 	if hint := unsupported(message, data, pos.Line); hint != "" {
 		return pos.Errorf("this is valid YAML 1.2 that the YAML library cannot read: %s", hint)
 	}

@@ -68,7 +68,7 @@ func TestANewcomersMistakesAreExplained(t *testing.T) {
 		},
 		{
 			"no key", trial.Scenario(trial.Sessions, "batch: [{user: a}]"), trial.Invalid,
-			"`key` or `eventTime` asks for the field \"key\"",
+			"each row needs the field \"key\"",
 		},
 		{
 			"indented too little",

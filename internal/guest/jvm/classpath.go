@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -130,7 +131,20 @@ func (s Setup) sparkJars(user []string) (jars []string, err error) {
 		slices.SortStableFunc(jars, func(a, b string) int { return rank(a) - rank(b) })
 	}
 	_, err = sparkOf(slices.Concat(jars, user))
+	if errors.Is(err, errNoSpark) {
+		return nil, fmt.Errorf("%w: %s", err, s.whyNoSpark())
+	}
 	return jars, err
+}
+
+func (s Setup) whyNoSpark() string {
+	if home := os.Getenv("SPARK_HOME"); home != "" {
+		return "SPARK_HOME is " + home + ", which has none in its folder jars; correct or unset it"
+	}
+	return s.Python + " has no pyspark, and SPARK_HOME is not set\n" +
+		"for PySpark, activate your virtual environment or run `pip install pyspark`\n" +
+		"for Scala or Java, set SPARK_HOME or add the jars to jvm.classpath in twsrun.yaml\n" +
+		"if your build runs the scenarios as tests, run .twsrun/twsrun, which has that build's classpath"
 }
 
 // busiest are the jars that most classes come from. Java looks for each class in one jar after another, and Spark has

@@ -69,3 +69,12 @@ func TestTheFoldersOfEachBuildAreFoundWithTestsLast(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
+
+func TestAMissingSparkSaysWhereItWasLookedFor(t *testing.T) {
+	for home, want := range map[string]string{"": "no/python has no pyspark", "elsewhere": "SPARK_HOME is elsewhere"} {
+		t.Setenv("SPARK_HOME", home)
+		if _, err := (Setup{Python: "no/python"}).sparkJars(nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}

@@ -19,6 +19,8 @@ var (
 	javaVersion = regexp.MustCompile(`version "([^"]+)"`)
 )
 
+var errNoSpark = errors.New("there are no jars of Spark")
+
 // Spark is what the names of some jars say.
 type Spark struct {
 	Version sparkversion.Version
@@ -41,9 +43,7 @@ func sparkSQL(classpath []string) string {
 func sparkOf(classpath []string) (Spark, error) {
 	jar := sparkSQL(classpath)
 	if jar == "" {
-		return Spark{}, errors.New("there are no jars of Spark: add them to jvm.classpath in twsrun.yaml, " +
-			"set SPARK_HOME, or run `pip install pyspark`\n" +
-			"after a build has run the scenarios as tests, the command .twsrun/twsrun has that build's classpath")
+		return Spark{}, errNoSpark
 	}
 	parts := sparkSQLJar.FindStringSubmatch(filepath.Base(jar))
 	version, err := sparkversion.Parse(parts[2])

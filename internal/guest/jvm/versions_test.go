@@ -14,7 +14,7 @@ func TestWhichSparkSomeJarsAre(t *testing.T) {
 		"spark-sql_2.13-4.10.0.jar":                          "4.10 2.13 <nil>",
 		"spark-sql_2.12-3.5.6.jar scala-library-2.12.20.jar": "3.5 2.12 <nil>",
 		"spark-sql_2.13-3.5.6.jar":                           "3.5 2.13 <nil>",
-		"spark-sql-api_2.13-4.1.2.jar":                       "set SPARK_HOME",
+		"spark-sql-api_2.13-4.1.2.jar":                       "there are no jars of Spark",
 		"spark-sql_2.12-3.4.4.jar":                           "needs Spark 3.5 or later, and this is 3.4.4",
 		"spark-sql_2.13-4.1.2.jar scala-library-2.12.20.jar": "build with scalaVersion 2.13",
 		"spark-sql_2.12-3.5.6.jar scala-library-2.13.17.jar": "build with scalaVersion 2.12",

@@ -29,6 +29,7 @@ func init() {
 }
 
 // Scenarios has the text of the one for the whole job, and then of one for each of its stages.
+// It is empty if the job has failed before it has shown anything to write down.
 type Scenarios []string
 
 // Task replies with Scenarios, and with the result of the whole job's last run.
@@ -75,7 +76,14 @@ func (t Task) Do(ctx context.Context, l *run.Loader) run.Reply {
 	for i := range r.Problems {
 		r.Problems[i].Pos = diag.Pos{File: t.Job} // since the draft that has run is no file
 	}
+	if !d.passed && d.isBlank() {
+		return run.Reply{Result: r}
+	}
 	return run.Reply{Result: r, Output: append(Scenarios{d.text()}, d.ofStages(ctx, l)...)}
+}
+
+func (d *draft) isBlank() bool {
+	return d.env.IsNull() && d.params.IsNull() && d.mocks == nil && d.inputs == nil && d.lack == nil
 }
 
 func (d *draft) ofStages(ctx context.Context, l *run.Loader) (texts []string) {
@@ -131,6 +139,9 @@ func (d *draft) play(ctx context.Context, l *run.Loader, survey *job.Survey) *re
 		playing.Backend = jobs
 	}
 	run.Play(ctx, p, playing, r)
+	if p.Scope.Query == nil {
+		return r // Spark has not started
+	}
 	d.outputs = p.Scope.Query.OutputNames()
 	for _, out := range p.Scope.Query.Outputs {
 		if out.Idle {

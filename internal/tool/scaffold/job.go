@@ -29,6 +29,10 @@ func JobAt(name string) (Job, error) {
 		if _, err := os.Stat(name); err != nil {
 			return job, fmt.Errorf("there is no file %s; name the job's file, or write python:MODULE or jvm:CLASS", name)
 		}
+		if ext := path.Ext(name); ext == ".scala" || ext == ".java" || ext == ".jar" {
+			return job, fmt.Errorf("%s cannot be named by its file; compile the job, and name its main class "+
+				"with its package, as in jvm:shop.Orders", name)
+		}
 		job.Name = filepath.ToSlash(fromHere(name))
 		stem = strings.TrimSuffix(path.Base(job.Name), path.Ext(job.Name))
 	}

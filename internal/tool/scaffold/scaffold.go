@@ -35,6 +35,9 @@ func Init(out io.Writer, language string) error {
 		return initGo(out)
 	}
 	choose, ok := starters[language]
+	if !ok && strings.ContainsAny(language, ".:") {
+		return fmt.Errorf("%s is not a language; to start from a job, write `init job` before it", language)
+	}
 	if !ok {
 		return diag.Unknown("language", language, []string{"go", "python", "jvm", "job"})
 	}

@@ -48,7 +48,8 @@ final class JvmJob extends Job {
             main.setAccessible(true);
             return main;
         } catch (ClassNotFoundException e) {
-            throw new Refusal("there is no class " + name + "; compile it, and name its folder or jar under "
+            throw new Refusal("there is no class " + name + "; compile it, and give its name with its package. "
+                + "If it is not where Maven, sbt or Gradle puts classes, name its folder or jar under "
                 + "jvm.classpath in twsrun.yaml");
         } catch (NoSuchMethodException e) {
             throw new Refusal("class " + name + " has no static method main");

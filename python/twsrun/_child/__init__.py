@@ -61,9 +61,8 @@ def serve(start: Callable[[Connection], Handler]) -> None:
     die_with_parent()
     try:
         require_pyspark()
-    except UsageError as e:
-        refusal = failure(e)
-        answer(connection, lambda _hello: refusal)
+    except UsageError:
+        answer(connection, lambda _hello: require_pyspark())  # so that the greeting fails with the same advice
     else:
         answer(connection, _for_several_runs(start(connection)))
 

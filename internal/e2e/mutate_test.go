@@ -39,7 +39,7 @@ var _ = 1 // twsrun:harmless nothing reads it
 
 	shop.contains(shop.run(0, twsrun, "-coverprofile", "cover.out"), "100.0%  internal/rules/rules.go")
 	shop.contains(shop.run(0, "go", "tool", "cover", "-func", "cover.out"), "HandleInputRows")
-	shop.contains(shop.run(2, twsrun, "-coverprofile", "go.mod"), "it would be lost")
+	shop.contains(shop.run(2, twsrun, "-coverprofile", "go.mod"), "it would be overwritten")
 	shop.contains(shop.with("GOFLAGS=-cover").run(0, twsrun), " 0 failed")
 
 	next := shop.watch(twsrun)

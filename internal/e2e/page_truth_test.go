@@ -147,7 +147,7 @@ for name in ("left", "right"):
 	p := f.open()
 	p.shoot("job")
 	p.contains(p.text(".legend"), "row of left", "row of right", "watermark of query left_once", "of query right_once")
-	p.contains(p.eval(everything), `left  {"at":9s`, `right_once  {"at":5s`, "tells only that it was late",
+	p.contains(p.eval(everything), `left  {"at":9s`, `right_once  {"at":5s`, "does not report which one",
 		"are Spark's")
 }
 

@@ -148,5 +148,5 @@ func refusesClearly(p production) {
 
 	p.must(os.Remove(p.path("whole/within/commits/5")))
 	p.contains(p.state("../whole/within", inspect.Options{Batch: -1}, data.Disguise{}), "after batch 4", "still running")
-	p.contains(p.run(2, "twsrun", "state", "half"), "is no checkpoint of Spark's")
+	p.contains(p.run(2, "twsrun", "state", "half"), "is not a Spark checkpoint")
 }

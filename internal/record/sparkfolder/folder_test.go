@@ -41,7 +41,7 @@ func TestWhatACopyLacksIsNamed(t *testing.T) {
 		{"counts-hdfs/offsets/1", remove, "lacks the file offsets/1"},
 		{"counts-hdfs/offsets/1", 20, "offsets/1 is cut"},
 		{"counts-hdfs/commits", remove, "no committed batch"},
-		{"counts-hdfs/metadata", remove, "metadata is missing"},
+		{"counts-hdfs/metadata", remove, "`metadata` is missing"},
 		{"counts-rocksdb/state/0/0/SSTs", remove, "state/0/0/SSTs/0000"},
 		{"counts-rocksdb/state/0/0/SSTs/*.sst", 9, "the end of state/0/0/SSTs/"},
 		{"counts-rocksdb/state/0/1/2.zip", 99, "the end of state/0/1/2.zip"},

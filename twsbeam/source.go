@@ -48,7 +48,7 @@ func (s *source) inspect() (err error) {
 	}
 	if s.fn, err = graph.NewDoFn(s.given, graph.NumMainInputs(graph.MainKv)); err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\nFull error:")
-		return fmt.Errorf("Beam does not accept it for elements with a key and a value: %s", cause)
+		return fmt.Errorf("it is not a DoFn that Beam accepts for elements with a key and a value: %s", cause)
 	}
 	if err := refuseUnsupported(s.fn); err != nil {
 		return err

@@ -41,8 +41,11 @@ func TestJVMTools(t *testing.T) {
 	stderr, err := waiting.StderrPipe()
 	f.must(err)
 	f.must(waiting.Start())
-	line, _ := bufio.NewReader(stderr).ReadString('\n')
+	lines := bufio.NewReader(stderr)
+	first, _ := lines.ReadString('\n')
+	second, _ := lines.ReadString('\n')
 	f.must(waiting.Process.Kill())
 	_ = waiting.Wait() // it was killed
-	f.contains(line, "Listening for transport dt_socket at address: ")
+	f.contains(first, "Total.java is newer than your compiled classes") // it has got a comment since
+	f.contains(second, "Listening for transport dt_socket at address: ")
 }

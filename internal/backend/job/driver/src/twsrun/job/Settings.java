@@ -21,6 +21,7 @@ public final class Settings {
     private static final String STREAMING = "org.apache.spark.sql.execution.streaming.";
     private static final String ROCKSDB = STREAMING + "state.RocksDBStateStoreProvider";
     private static final String EXTENSIONS = "spark.sql.extensions";
+    private static final String PARTITIONS = "spark.sql.shuffle.partitions";
     private static final String CATALOGS = "spark.sql.catalog.";
     private static final String SESSION_CATALOG = CATALOGS + "spark_catalog";
 
@@ -101,7 +102,7 @@ public final class Settings {
         forced.put("spark.local.dir", Scratch.base.toString());
         forced.put("spark.sql.catalogImplementation", "in-memory");
         forced.put("spark.sql.warehouse.dir", scenario.folder.resolve("warehouse").toUri().toString());
-        forced.put("spark.sql.shuffle.partitions", Integer.toString(scenario.partitions));
+        forced.put(PARTITIONS, Integer.toString(scenario.partitions));
         if (Formats.hasDelta()) {
             forced.put(SESSION_CATALOG, "org.apache.spark.sql.delta.catalog.DeltaCatalog");
         }
@@ -122,7 +123,7 @@ public final class Settings {
     }
 
     static Object ofSession(Call call) {
-        if (Scenario.current == null || call.args[1] == null) {
+        if (Scenario.current == null || call.args[1] == null || PARTITIONS.equals(call.args[0]) && isResuming()) {
             return call.proceed();
         }
         instead((String) call.args[0], (String) call.args[1]).forEach((key, value) -> {
@@ -131,6 +132,12 @@ public final class Settings {
             call.proceed();
         });
         return null;
+    }
+
+    /** Reports whether Spark is taking a query's settings from its checkpoint, whose state is in so many partitions. */
+    private static boolean isResuming() {
+        return StackWalker.getInstance()
+            .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".OffsetSeqMetadata$")));
     }
 
     /** Returns the settings that take the place of one of the job's. */

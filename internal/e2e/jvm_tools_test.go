@@ -45,7 +45,7 @@ func TestJVMTools(t *testing.T) {
 	first, _ := lines.ReadString('\n')
 	second, _ := lines.ReadString('\n')
 	f.must(waiting.Process.Kill())
-	_ = waiting.Wait() // it was killed
+	_ = waiting.Wait()                                                  // it was killed
 	f.contains(first, "Total.java is newer than your compiled classes") // it has got a comment since
 	f.contains(second, "Listening for transport dt_socket at address: ")
 }

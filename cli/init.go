@@ -75,11 +75,10 @@ func (c *common) initJob(name string, args []string) error {
 			return err
 		}
 	}
-	command := report.ShellCommand("twsrun", job.Scenario)
 	if reply.Result.Bad() {
 		fmt.Fprintf(os.Stderr, "\nThe job has not run to its end.\n%s\n"+
 			"The cause may be in the job, or in a value that twsrun has made up for the scenario. Correct it, and run:\n  %s\n",
-			report.Explain(reply.Result, nil), command)
+			report.Explain(reply.Result, nil), report.ShellCommand("twsrun", job.Scenario))
 		return exit(result.ExitFailed)
 	}
 	fmt.Printf("\nNext, put rows of your own into %s, and run:\n  twsrun\n", job.Scenario)

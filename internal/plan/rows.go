@@ -106,8 +106,8 @@ func (p *Plan) rows(rows *syntax.Rows, t rowType) ([]value.Value, error) {
 	return typed, nil
 }
 
-// hint adds to the fault of a row that the scenario itself may be wrong: the
-// row has a field too many, and lacks one that `key` or `eventTime` asks for.
+// hint adds the likely cause to the fault of a row that has a field too many: it is a message
+// outside its Kafka record, or it lacks a field that `key` or `eventTime` asks for.
 func (t rowType) hint(row value.Value, err error) error {
 	placed, ok := errors.AsType[*diag.Error](err)
 	if !ok || row.Kind() != value.Struct ||
